@@ -1,0 +1,312 @@
+//! What holds across releases: history, changes, groups, advisories, modules, gates and ranges.
+//! Nothing here knows of files on disk or of URLs on the site.
+
+mod changes;
+mod gates;
+mod groups;
+mod history;
+mod identity;
+mod listing;
+mod lookup;
+mod merge;
+mod modules;
+mod range;
+mod security;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use crate::config::ProjectConfig;
+use crate::diagnostic::Diagnostic;
+use crate::model::{Body, Changelog, Date, DocumentationLink, Kind, Note, Release, Repository, Version};
+use crate::text::{short_hash, slug};
+pub use changes::Change;
+pub use history::History;
+pub use modules::Module;
+pub use range::{Comparison, Filter, Lost, Passed};
+pub use security::{Cve, Mention};
+
+/// Releases are numbered from the lowest version up, and notes in that order and then the source's.
+pub type ReleaseId = usize;
+pub type NoteId = usize;
+
+pub struct Input<'a> {
+    pub config: &'a ProjectConfig,
+    pub changelogs: &'a [Arc<Changelog>],
+    /// The name of the project's folder, and whether it is one package of several.
+    pub folder: &'a str,
+    pub is_package: bool,
+    pub remote: Option<Repository>,
+    pub tag_dates: HashMap<Version, Date>,
+}
+
+pub struct Project {
+    pub name: String,
+    pub repository: Option<Repository>,
+    pub releases: Vec<LinkedRelease>,
+    /// What stands before the first release of each file. Its notes are numbered last.
+    pub preamble: Body,
+    pub lines: Vec<Line>,
+    pub history: History,
+    pub notes: Vec<LinkedNote>,
+    pub changes: Vec<Change>,
+    pub groups: Vec<Topic>,
+    pub groups_are_sigs: bool,
+    pub contributors: Vec<Topic>,
+    pub gates: Vec<Topic>,
+    pub cves: Vec<Cve>,
+    pub modules: Vec<Module>,
+    /// What `release-notes.json` adds to the Markdown, by PR.
+    details: HashMap<u64, (Arc<Release>, usize)>,
+}
+
+pub struct LinkedRelease {
+    pub source: Arc<Release>,
+    pub date: Option<Date>,
+    /// For sorting only: its date, or else the nearest lower version's.
+    pub earliest_date: Option<Date>,
+    pub line: Option<usize>,
+    pub notes: Range<NoteId>,
+    /// The same for a final release and its pre-releases: the highest of them.
+    pub cycle: ReleaseId,
+}
+
+impl LinkedRelease {
+    pub fn version(&self) -> &Version {
+        &self.source.version
+    }
+
+    /// Final, out, and not withdrawn.
+    pub fn is_recommendable(&self) -> bool {
+        self.version().is_final() && !self.source.yanked && !self.source.upcoming
+    }
+}
+
+pub struct Line {
+    pub name: String,
+    pub releases: Range<ReleaseId>,
+    pub end_of_life: Option<Date>,
+}
+
+pub struct LinkedNote {
+    /// None before a file's first release.
+    pub release: Option<ReleaseId>,
+    index: usize,
+    /// Unique within its release.
+    pub anchor: String,
+    pub kind: Kind,
+    pub change: usize,
+    /// Shared by the notes of a change that PR numbers tie together. Any other tie is an inference.
+    pub cluster: NoteId,
+    pub groups: Vec<usize>,
+    pub authors: Vec<usize>,
+    pub gates: Vec<usize>,
+}
+
+/// A group, contributor or feature gate, with its notes in ascending order.
+pub struct Topic {
+    pub name: String,
+    /// The name in one form, whatever the spelling. Topics are sorted by it.
+    pub key: String,
+    pub notes: Vec<NoteId>,
+}
+
+pub fn project(input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Project {
+    let merge::Merged { releases, preamble, details } = merge::changelogs(input.changelogs, diagnostics);
+    let repository = identity::repository(input);
+    let (releases, lines) = number(releases, input);
+    let history = History::new(&releases, &lines);
+
+    let bodies: Vec<(Option<ReleaseId>, &Body)> = releases
+        .iter()
+        .enumerate()
+        .map(|(id, release)| (Some(id), &release.source.body))
+        .chain([(None, &preamble)])
+        .collect();
+    let sources: Vec<&Note> = bodies.iter().flat_map(|(_, body)| &body.notes).collect();
+    let release_of: Vec<Option<ReleaseId>> =
+        bodies.iter().flat_map(|&(id, body)| body.notes.iter().map(move |_| id)).collect();
+    let ((ties, (cves, modules)), (mut notes, gates)) = rayon::join(
+        || {
+            (
+                changes::tie(
+                    &sources,
+                    &release_of,
+                    &releases,
+                    &history,
+                    repository.as_ref().and_then(|own| own.url().split('/').nth(4)),
+                ),
+                (security::collect(&bodies, |id| releases[id].version().clone()), modules::collect(&releases)),
+            )
+        },
+        || {
+            (
+                bodies.par_iter().flat_map_iter(|&(id, body)| unlinked_notes(id, body)).collect::<Vec<_>>(),
+                gates::collect(&sources),
+            )
+        },
+    );
+    let changes = changes::collect(&ties, &sources, &mut notes);
+    let own_kinds: Vec<Option<Kind>> = bodies.iter().flat_map(|(_, body)| own_kinds(body, input.config)).collect();
+    for (note, own) in notes.iter_mut().zip(&own_kinds) {
+        note.kind =
+            own.or_else(|| changes[note.change].notes.iter().find_map(|&copy| own_kinds[copy])).unwrap_or(Kind::Other);
+    }
+    for (id, gate) in gates.iter().enumerate() {
+        gate.notes.iter().for_each(|&note| notes[note].gates.push(id));
+    }
+    let (groups, groups_are_sigs) = groups::assign(&bodies, &changes, &mut notes, input.config);
+    let contributors = groups::contributors(&sources, &mut notes);
+    let name = identity::name(input, repository.as_ref(), &sources);
+    Project {
+        name,
+        repository,
+        releases,
+        preamble,
+        lines,
+        history,
+        notes,
+        changes,
+        groups,
+        groups_are_sigs,
+        contributors,
+        gates,
+        cves,
+        modules,
+        details,
+    }
+}
+
+fn number(sources: Vec<Arc<Release>>, input: &Input) -> (Vec<LinkedRelease>, Vec<Line>) {
+    let mut lines: Vec<Line> = Vec::new();
+    let mut releases: Vec<LinkedRelease> = Vec::with_capacity(sources.len());
+    for (id, source) in sources.into_iter().enumerate() {
+        let version = &source.version;
+        let line = version.line().map(|name| {
+            match lines.last_mut().filter(|_| releases[id - 1].version().line_key() == version.line_key()) {
+                Some(line) => line.releases.end = id + 1,
+                None => {
+                    let end_of_life = input.config.end_of_life.get(&version.line_key()).copied();
+                    lines.push(Line { name: name.to_owned(), releases: id..id + 1, end_of_life });
+                }
+            }
+            lines.len() - 1
+        });
+        let date = input.config.dates.get(version).copied().or(source.date).or(input.tag_dates.get(version).copied());
+        let first_note = releases.last().map_or(0, |last| last.notes.end);
+        releases.push(LinkedRelease {
+            date,
+            earliest_date: date.or(releases.last().and_then(|last| last.earliest_date)),
+            line,
+            notes: first_note..first_note + source.body.notes.len(),
+            cycle: id,
+            source,
+        });
+    }
+    for id in (1..releases.len()).rev() {
+        let (lower, higher) = (releases[id - 1].version(), releases[id].version());
+        if lower.is_prerelease() && lower.numbers() == higher.numbers() && !higher.is_unreleased() {
+            releases[id - 1].cycle = releases[id].cycle;
+        }
+    }
+    (releases, lines)
+}
+
+fn unlinked_notes(release: Option<ReleaseId>, body: &Body) -> impl Iterator<Item = LinkedNote> {
+    let mut uses: HashMap<String, usize> = HashMap::default();
+    body.notes.iter().enumerate().map(move |(index, note)| {
+        let base = note
+            .credits
+            .prs
+            .first()
+            .map_or_else(|| format!("note-{}", short_hash(&note.text)), |pr| format!("pr-{}", pr.number));
+        let count = uses.entry(base.clone()).and_modify(|count| *count += 1).or_insert(1);
+        let anchor = if *count == 1 { base } else { format!("{base}-{count}") };
+        LinkedNote {
+            release,
+            index,
+            anchor,
+            kind: Kind::Other,
+            change: 0,
+            cluster: 0,
+            groups: Vec::new(),
+            authors: Vec::new(),
+            gates: Vec::new(),
+        }
+    })
+}
+
+fn own_kinds(body: &Body, config: &ProjectConfig) -> impl Iterator<Item = Option<Kind>> {
+    let aliased: Vec<Option<Kind>> =
+        (0..body.sections.len()).map(|section| config.aliased_kind(body, section)).collect();
+    body.notes.iter().map(move |note| aliased[note.section].or(note.kind))
+}
+
+impl ProjectConfig {
+    fn aliased_kind(&self, body: &Body, section: usize) -> Option<Kind> {
+        let headings = body
+            .enclosing(section)
+            .filter(|_| !self.kind_aliases.is_empty())
+            .filter_map(|section| section.heading.as_ref());
+        headings.into_iter().find_map(|heading| self.kind_aliases.get(&slug(&heading.text)).copied())
+    }
+}
+
+impl Project {
+    pub fn version(&self, release: ReleaseId) -> &Version {
+        self.releases[release].version()
+    }
+
+    pub fn body(&self, release: Option<ReleaseId>) -> &Body {
+        release.map_or(&self.preamble, |id| &self.releases[id].source.body)
+    }
+
+    pub fn notes_of(&self, release: Option<ReleaseId>) -> Range<NoteId> {
+        release.map_or(self.notes.len() - self.preamble.notes.len()..self.notes.len(), |id| {
+            self.releases[id].notes.clone()
+        })
+    }
+
+    pub fn notes_of_line(&self, line: usize) -> Range<NoteId> {
+        let releases = &self.lines[line].releases;
+        self.releases[releases.start].notes.start..self.releases[releases.end - 1].notes.end
+    }
+
+    /// The note as its changelog has it.
+    pub fn source(&self, note: NoteId) -> &Note {
+        &self.body(self.notes[note].release).notes[self.notes[note].index]
+    }
+
+    pub fn change_of(&self, note: NoteId) -> &Change {
+        &self.changes[self.notes[note].change]
+    }
+
+    /// The areas and documentation links of the note's PR.
+    pub fn details(&self, note: NoteId) -> (&[String], &[DocumentationLink]) {
+        let own = self.source(note);
+        let added = own.credits.prs.iter().find_map(|pr| self.details.get(&pr.number));
+        let note = added.map_or(own, |(release, index)| &release.body.notes[*index]);
+        (&note.areas, &note.documentation)
+    }
+
+    /// The newest final release among some, or failing that the newest of any sort.
+    pub fn newest(&self, among: Range<ReleaseId>) -> Option<ReleaseId> {
+        let newest = |wanted: fn(&LinkedRelease) -> bool| among.clone().rfind(|&id| wanted(&self.releases[id]));
+        newest(LinkedRelease::is_recommendable)
+            .or_else(|| newest(|release| !release.version().is_unreleased()))
+            .or(among.clone().next_back())
+    }
+
+    /// The lowest final release of a line: its `.0`, as a rule.
+    pub fn first_final(&self, line: usize) -> Option<ReleaseId> {
+        self.lines[line].releases.clone().find(|&id| self.version(id).is_final())
+    }
+
+    /// How many changes some notes describe.
+    pub fn count_changes(&self, notes: impl IntoIterator<Item = NoteId>) -> usize {
+        notes.into_iter().map(|note| self.notes[note].change).collect::<HashSet<_>>().len()
+    }
+}

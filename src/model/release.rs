@@ -1,0 +1,292 @@
+//! A release as its changelog tells it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{Date, Html, Kind, Repository, Version};
+use crate::diagnostic::{Diagnostic, Origin};
+use crate::text::SourceFile;
+
+/// All that one file says.
+#[derive(Debug)]
+pub struct Changelog {
+    pub file: Arc<SourceFile>,
+    pub title: Option<String>,
+    /// What stands before the first release.
+    pub preamble: Body,
+    /// In the file's order.
+    pub releases: Vec<Arc<Release>>,
+    /// The repositories that the file's links lead into, and how often.
+    pub repositories: Vec<(Repository, usize)>,
+    /// The relative addresses of the images that it shows.
+    pub images: Vec<String>,
+    /// A `release-notes.json`, which yields to Markdown for the same release.
+    pub is_data: bool,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Release {
+    pub version: Version,
+    pub origin: Origin,
+    /// The heading's own words, such as a code name, and its "since" line.
+    pub remarks: Vec<Html>,
+    /// Where the heading links to.
+    pub link: Option<String>,
+    pub date: Option<Date>,
+    pub yanked: bool,
+    /// Numbered, but marked as not out yet: `2.0.0 (Unreleased)`.
+    pub upcoming: bool,
+    /// What the "since" line or the compare link names.
+    pub since: Option<Version>,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    pub sections: Vec<Section>,
+    pub notes: Vec<Note>,
+    pub advisories: Vec<Advisory>,
+}
+
+impl Body {
+    pub fn append(&mut self, mut other: Self) {
+        let (sections, notes) = (self.sections.len(), self.notes.len());
+        for section in &mut other.sections {
+            section.parent = section.parent.map(|parent| parent + sections);
+            for item in &mut section.items {
+                if let Item::Note(index) = item {
+                    *index += notes;
+                }
+            }
+        }
+        other.notes.iter_mut().for_each(|note| note.section += sections);
+        for advisory in &mut other.advisories {
+            advisory.sections = advisory.sections.start + sections..advisory.sections.end + sections;
+        }
+        self.sections.append(&mut other.sections);
+        self.notes.append(&mut other.notes);
+        self.advisories.append(&mut other.advisories);
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = &Item> {
+        self.sections.iter().flat_map(|section| &section.items)
+    }
+
+    /// A section and those around it, innermost first.
+    pub fn enclosing(&self, section: usize) -> impl Iterator<Item = &Section> {
+        std::iter::successors(self.sections.get(section), |inner| Some(&self.sections[inner.parent?]))
+    }
+
+    /// Every line of every dependency section, in source order.
+    pub fn dependency_lines(&self) -> impl Iterator<Item = &DependencyChange> {
+        self.sections.iter().flat_map(Section::dependencies)
+    }
+
+    /// The dependency changes that count: where there are two dependency sections, the later one's.
+    pub fn dependencies(&self) -> impl Iterator<Item = &DependencyChange> {
+        let last = self.sections.iter().rfind(|section| section.dependencies().next().is_some());
+        let parent = last.map(|section| section.parent);
+        self.sections.iter().filter(move |section| Some(section.parent) == parent).flat_map(Section::dependencies)
+    }
+
+    pub fn download_tables(&self) -> impl Iterator<Item = &DownloadTable> {
+        self.items().filter_map(|item| match item {
+            Item::Downloads(table) => Some(table),
+            _ => None,
+        })
+    }
+}
+
+/// A heading and what stands under it, up to the next heading of any level.
+#[derive(Clone, Debug)]
+pub struct Section {
+    pub origin: Origin,
+    pub heading: Option<Heading>,
+    pub parent: Option<usize>,
+    pub role: Role,
+    /// The kind that this heading, or one around it, gives its notes.
+    pub kind: Option<Kind>,
+    pub items: Vec<Item>,
+}
+
+impl Section {
+    pub fn dependencies(&self) -> impl Iterator<Item = &DependencyChange> {
+        self.items.iter().flat_map(|item| match item {
+            Item::Dependencies(changes) => changes.as_slice(),
+            _ => &[],
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Heading {
+    pub html: Html,
+    pub text: String,
+}
+
+/// Declared in the order in which a release's page shows them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    Security,
+    Action,
+    Body,
+    Dependencies,
+    Downloads,
+}
+
+#[derive(Clone, Debug)]
+pub enum Item {
+    Prose {
+        html: Html,
+        text: String,
+    },
+    /// An index into [`Body::notes`].
+    Note(usize),
+    Dependencies(Vec<DependencyChange>),
+    Downloads(DownloadTable),
+    /// A `<details>` around notes, with its summary. The same section holds its end.
+    FoldStart(Html),
+    FoldEnd,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Note {
+    pub html: Html,
+    /// Without markup or trailer.
+    pub text: String,
+    /// A hash of the text's letters and digits, unless it is too slight to identify a change.
+    pub wording: Option<u64>,
+    /// The bare bullet that the note is nested under, such as `kube-apiserver`.
+    pub label: Option<String>,
+    pub section: usize,
+    pub kind: Option<Kind>,
+    pub action_required: bool,
+    pub credits: Credits,
+    /// From `**scope:**` and the like.
+    pub scopes: Vec<String>,
+    /// The names that the text calls feature gates.
+    pub gates: Vec<String>,
+    pub areas: Vec<String>,
+    pub documentation: Vec<DocumentationLink>,
+}
+
+/// What a trailer says.
+#[derive(Clone, Debug, Default)]
+pub struct Credits {
+    pub prs: Vec<PullRequest>,
+    pub commits: Vec<Commit>,
+    pub authors: Vec<String>,
+    /// As written, less the word "SIG".
+    pub sigs: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PullRequest {
+    pub number: u64,
+    /// The label's number, where it differs from the link's.
+    pub disputed: Option<u64>,
+    pub url: Option<String>,
+    /// Written `!12`, as on GitLab.
+    pub is_merge_request: bool,
+}
+
+impl PullRequest {
+    pub fn url(&self, repository: Option<&Repository>) -> Option<String> {
+        self.url.clone().or_else(|| {
+            let number = self.number.to_string();
+            if self.is_merge_request { repository?.merge_request(&number) } else { Some(repository?.pull(&number)) }
+        })
+    }
+
+    pub fn label(&self) -> String {
+        format!("{}{}", if self.is_merge_request { '!' } else { '#' }, self.number)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Commit {
+    pub hash: String,
+    pub url: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct DocumentationLink {
+    /// `KEP`, `official` or `external`.
+    pub sort: String,
+    pub description: String,
+    pub url: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Advisory {
+    pub id: String,
+    pub title: String,
+    pub severity: Option<&'static str>,
+    pub score: Option<f64>,
+    pub vector: Option<String>,
+    pub affected: Vec<Affected>,
+    pub fixed: Vec<Version>,
+    /// The sections that hold its prose.
+    pub sections: Range<usize>,
+}
+
+/// One entry of an advisory's affected versions. A bound with two numbers means a whole line.
+#[derive(Clone, Debug)]
+pub struct Affected {
+    pub text: String,
+    pub lowest: Option<Version>,
+    pub highest: Option<Version>,
+    /// Written `< v1.2.3`.
+    pub excludes_highest: bool,
+}
+
+impl Affected {
+    pub fn contains(&self, version: &Version) -> bool {
+        let above = |lowest: &Version| version >= lowest;
+        let below = |highest: &Version| match (self.excludes_highest, highest.number_count()) {
+            (true, _) => version < highest,
+            (false, 2) => version.line_key() <= highest.line_key(),
+            (false, _) => version <= highest,
+        };
+        (self.lowest.is_some() || self.highest.is_some())
+            && self.lowest.as_ref().is_none_or(above)
+            && self.highest.as_ref().is_none_or(below)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct DependencyChange {
+    pub module: String,
+    /// None if the module was added.
+    pub from: Option<String>,
+    /// None if the module was removed.
+    pub to: Option<String>,
+    pub url: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct DownloadTable {
+    pub columns: Vec<String>,
+    /// Container images have architectures where files have hashes.
+    pub holds_images: bool,
+    pub rows: Vec<Download>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Download {
+    pub name: String,
+    pub url: String,
+    /// One for each column after the first; empty where the cell is.
+    pub hashes: Vec<String>,
+    pub architectures: Vec<Architecture>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Architecture {
+    pub name: String,
+    pub url: String,
+}

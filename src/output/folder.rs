@@ -1,0 +1,265 @@
+//! Writes a site into a folder.
+//!
+//! New and changed files first go to a staging folder inside it, so a failure leaves the old site as it
+//! was. Then the manifest names them, and only then are they renamed into place. Whenever the process
+//! dies, every file is whole and the manifest covers all that is ours.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use foldhash::HashSet;
+use rayon::prelude::*;
+
+use super::Changes;
+use super::manifest::{self, Manifest};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::site::Site;
+use crate::source::MANIFEST;
+
+const LOCK: &str = ".relsite-lock";
+const STAGING: &str = ".relsite-staging";
+
+/// `sources` are real paths.
+pub fn write_folder(site: &Site, folder: &Path, sources: &[PathBuf]) -> Result<Changes> {
+    let existed = folder.exists();
+    if existed {
+        check_is_ours(folder, sources)?;
+    }
+    fs::create_dir_all(folder).map_err(Diagnostic::cannot("create", folder))?;
+    let _lock = lock(folder)?;
+    let old = read_manifest(folder)?;
+    let staging = folder.join(STAGING);
+    remove_staging(&staging)?;
+    fs::create_dir(&staging).map_err(Diagnostic::cannot("write to", folder))?;
+
+    let output = Output { folder, staging: &staging, old: &old.files };
+    let result = output.stage(site).and_then(|staged| output.commit(staged));
+    let removed = remove_staging(&staging);
+    if result.is_err() && !existed && !folder.join(MANIFEST).exists() {
+        fs::remove_file(folder.join(LOCK)).and_then(|()| fs::remove_dir(folder)).ok();
+    }
+    result.and_then(|changes| removed.map(|()| changes))
+}
+
+fn check_is_ours(folder: &Path, sources: &[PathBuf]) -> Result<()> {
+    let real = folder.canonicalize().map_err(Diagnostic::cannot("read", folder))?;
+    let elsewhere = "choose another output folder with -o";
+    if let Some(source) = sources.iter().find(|source| source.starts_with(&real)) {
+        return Err(Diagnostic::error(format!(
+            "the output folder {} holds the source {}",
+            folder.display(),
+            source.display()
+        ))
+        .help(elsewhere));
+    }
+    let entries = fs::read_dir(folder).map_err(Diagnostic::cannot("read", folder))?;
+    let names = entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
+    match names.filter(|name| !manifest::is_welcome(name) && name != LOCK && name != STAGING).min() {
+        Some(name) if !folder.join(MANIFEST).exists() => {
+            let message = format!(
+                "the output folder {} holds files that relsite did not write, such as {name}",
+                folder.display()
+            );
+            Err(Diagnostic::error(message).help(format!("empty it, or {elsewhere}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A second build waits here. The system lets go of the lock when the process ends, however it ends.
+fn lock(folder: &Path) -> Result<fs::File> {
+    let path = folder.join(LOCK);
+    refuse_link(&path)?;
+    let file = fs::File::options().create(true).write(true).truncate(false).open(&path);
+    file.and_then(|file| file.lock().map(|()| file)).map_err(Diagnostic::cannot("write to", folder))
+}
+
+fn refuse_link(path: &Path) -> Result<()> {
+    if path.is_symlink() {
+        return Err(Diagnostic::error(format!(
+            "{} is a link, and relsite does not write through links",
+            path.display()
+        ))
+        .help("remove it, and run again"));
+    }
+    Ok(())
+}
+
+fn read_manifest(folder: &Path) -> Result<Manifest> {
+    let path = folder.join(MANIFEST);
+    refuse_link(&path)?;
+    match fs::read(&path) {
+        Ok(bytes) => Manifest::parse(&bytes, &folder.display().to_string()),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(Manifest::new([])),
+        Err(cause) => Err(Diagnostic::cannot("read", &path)(cause)),
+    }
+}
+
+fn remove_staging(staging: &Path) -> Result<()> {
+    ignoring(ErrorKind::NotFound, fs::remove_dir_all(staging)).map_err(Diagnostic::cannot("remove", staging))
+}
+
+fn ignoring(harmless: ErrorKind, result: io::Result<()>) -> io::Result<()> {
+    result.or_else(|cause| if cause.kind() == harmless { Ok(()) } else { Err(cause) })
+}
+
+struct Output<'a> {
+    folder: &'a Path,
+    staging: &'a Path,
+    old: &'a BTreeSet<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum State {
+    Added,
+    Changed,
+    Unchanged,
+    /// Someone else's file that does what ours would.
+    Theirs,
+}
+
+impl Output<'_> {
+    fn stage(&self, site: &Site) -> Result<Vec<(String, State)>> {
+        // On a first build this saves looking for each file.
+        let entries = fs::read_dir(self.folder).map_err(Diagnostic::cannot("read", self.folder))?;
+        let present: HashSet<String> =
+            entries.flatten().map(|entry| entry.file_name().to_string_lossy().to_lowercase()).collect();
+        let staged = Mutex::new(Vec::new());
+        site.for_each_file(|path, bytes| {
+            let may_exist = present.contains(&path.split('/').next().unwrap_or(path).to_lowercase());
+            let state = if may_exist { self.compare(path, bytes)? } else { State::Added };
+            if state <= State::Changed {
+                write_new(&self.staging.join(path), bytes)
+                    .map_err(Diagnostic::cannot("write", &self.folder.join(path)))?;
+            }
+            staged.lock().expect("nothing panics under the lock").push((path.to_owned(), state));
+            Ok(())
+        })?;
+        let mut staged = staged.into_inner().expect("nothing panics under the lock");
+        staged.sort_unstable();
+        Ok(staged)
+    }
+
+    fn compare(&self, path: &str, bytes: &[u8]) -> Result<State> {
+        let target = self.folder.join(path);
+        let Ok(facts) = target.symlink_metadata() else { return Ok(State::Added) };
+        let is_same = facts.is_file() && facts.len() == bytes.len() as u64 && has_content(&target, bytes);
+        let is_ours = self.old.contains(path) && !facts.is_dir();
+        // The old site's own folder, or its file in other letter case, goes before ours moves in.
+        let is_stale = || {
+            let inside = format!("{path}/");
+            self.old.iter().any(|old| old.starts_with(&inside) || old.eq_ignore_ascii_case(path))
+        };
+        match (is_ours, is_same) {
+            (true, true) => Ok(State::Unchanged),
+            (true, false) => Ok(State::Changed),
+            _ if is_stale() => Ok(State::Added),
+            _ if is_same || path == ".nojekyll" => Ok(State::Theirs),
+            _ => Err(manifest::in_the_way(path, &self.folder.display().to_string())),
+        }
+    }
+
+    fn commit(&self, staged: Vec<(String, State)>) -> Result<Changes> {
+        let with =
+            |wanted: State| staged.iter().filter(move |(_, state)| *state == wanted).map(|(path, _)| path.clone());
+        let new =
+            Manifest::new(staged.iter().filter(|(_, state)| *state != State::Theirs).map(|(path, _)| path.clone()));
+        let changes = Changes {
+            added: with(State::Added).collect(),
+            changed: with(State::Changed).collect(),
+            removed: self.old.difference(&new.files).cloned().collect(),
+            unchanged: staged.iter().filter(|(_, state)| *state > State::Changed).count(),
+        };
+        self.check_folders(new.files.iter().chain(&changes.removed))?;
+        if !changes.added.is_empty() {
+            self.write_manifest(&Manifest::new(self.old.union(&new.files).cloned()))?;
+        }
+        changes.removed.iter().try_for_each(|path| self.remove(path))?;
+        move_into(self.staging, self.folder).map_err(Diagnostic::cannot("move files into", self.folder))?;
+        if !changes.removed.is_empty() {
+            self.write_manifest(&new)?;
+        }
+        Ok(changes)
+    }
+
+    /// No folder on the way to a file may be a link, which could lead anywhere, or someone else's file.
+    fn check_folders<'p>(&self, paths: impl Iterator<Item = &'p String>) -> Result<()> {
+        let folders: HashSet<&str> =
+            paths.flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..at])).collect();
+        let present: HashSet<&str> = folders
+            .iter()
+            .copied()
+            .filter(|top| !top.contains('/') && self.folder.join(top).symlink_metadata().is_ok())
+            .collect();
+        let folders: Vec<&str> = folders
+            .into_iter()
+            .filter(|folder| folder.split('/').next().is_some_and(|top| present.contains(top)))
+            .collect();
+        folders.into_par_iter().try_for_each(|folder| match self.folder.join(folder).symlink_metadata() {
+            Ok(facts) if facts.is_symlink() => refuse_link(&self.folder.join(folder)),
+            Ok(facts) if !facts.is_dir() && !self.old.contains(folder) => {
+                Err(manifest::in_the_way(folder, &self.folder.display().to_string()))
+            }
+            _ => Ok(()),
+        })
+    }
+
+    fn write_manifest(&self, manifest: &Manifest) -> Result<()> {
+        let (draft, path) = (self.staging.join(MANIFEST), self.folder.join(MANIFEST));
+        fs::write(&draft, manifest.to_bytes())
+            .and_then(|()| fs::rename(&draft, &path))
+            .map_err(Diagnostic::cannot("write", &path))
+    }
+
+    /// Removes a stale file, and the folders that this leaves empty.
+    fn remove(&self, path: &str) -> Result<()> {
+        let target = self.folder.join(path);
+        if target.symlink_metadata().is_ok_and(|facts| !facts.is_dir()) {
+            fs::remove_file(&target).map_err(Diagnostic::cannot("remove", &target))?;
+        }
+        let mut folders = target.ancestors().skip(1).take(path.matches('/').count());
+        folders.try_for_each(|folder| ignoring(ErrorKind::NotFound, fs::remove_dir(folder))).ok();
+        Ok(())
+    }
+}
+
+fn has_content(path: &Path, mut expected: &[u8]) -> bool {
+    let Ok(mut file) = fs::File::open(path) else { return false };
+    let mut block = vec![0; expected.len().min(1 << 16)];
+    while !expected.is_empty() {
+        let (next, rest) = expected.split_at(block.len().min(expected.len()));
+        if file.read_exact(&mut block[..next.len()]).is_err() || block[..next.len()] != *next {
+            return false;
+        }
+        expected = rest;
+    }
+    true
+}
+
+fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let create_folder = || fs::create_dir_all(path.parent().expect("it is in the staging folder"));
+    // A page has a folder to itself. Other files mostly find theirs made.
+    if path.ends_with("index.html") {
+        create_folder()?;
+    }
+    match fs::write(path, bytes) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => create_folder().and_then(|()| fs::write(path, bytes)),
+        result => result,
+    }
+}
+
+/// Renames a whole folder where there is none yet, and else each thing in it.
+fn move_into(from: &Path, to: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(from)?.collect::<io::Result<Vec<_>>>()? {
+        let target = to.join(entry.file_name());
+        if entry.file_type()?.is_dir() && target.symlink_metadata().is_ok_and(|facts| facts.is_dir()) {
+            move_into(&entry.path(), &target)?;
+        } else {
+            fs::rename(entry.path(), target)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,161 @@
+//! Dates as people write them. What is broken, partial or ambiguous gives no date.
+
+use std::ops::Range;
+
+use crate::model::Date;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    Exact(Date),
+    /// `03/04/2020`: day first, month first, or, where both are given, either.
+    Numeric {
+        day_first: Option<Date>,
+        month_first: Option<Date>,
+    },
+    Partial,
+    Impossible,
+}
+
+/// Which of day and month comes first in a file, as far as its own dates prove it.
+#[derive(Clone, Copy, Default)]
+pub struct Order {
+    day_first: bool,
+    month_first: bool,
+}
+
+impl Order {
+    pub fn of(readings: impl Iterator<Item = Reading>) -> Self {
+        readings.fold(Self::default(), |order, reading| match reading {
+            Reading::Numeric { day_first: Some(_), month_first: None } => Self { day_first: true, ..order },
+            Reading::Numeric { day_first: None, month_first: Some(_) } => Self { month_first: true, ..order },
+            _ => order,
+        })
+    }
+
+    /// The date, or why there is none.
+    pub fn settle(self, reading: Reading) -> Result<Date, &'static str> {
+        match reading {
+            Reading::Exact(date) => Ok(date),
+            Reading::Partial => Err("is incomplete"),
+            Reading::Numeric { day_first: Some(day), month_first: Some(month) } => {
+                match (self.day_first, self.month_first) {
+                    _ if day == month => Ok(day),
+                    (true, false) => Ok(day),
+                    (false, true) => Ok(month),
+                    _ => Err("is ambiguous: nothing in the file shows whether day or month comes first"),
+                }
+            }
+            Reading::Numeric { day_first, month_first } => day_first.or(month_first).ok_or("does not exist"),
+            Reading::Impossible => Err("does not exist"),
+        }
+    }
+}
+
+/// English first, then German, French, Spanish, Portuguese, Italian, Dutch and Russian.
+const MONTHS: [&str; 12] = [
+    "january januar janvier enero janeiro gennaio januari января",
+    "february februar février febrero fevereiro febbraio februari февраля",
+    "march märz mars marzo março maart марта",
+    "april avril abril aprile апреля",
+    "may mai mayo maio maggio mei мая",
+    "june juni juin junio junho giugno июня",
+    "july juli juillet julio julho luglio июля",
+    "august août agosto augustus августа",
+    "september septembre septiembre setembro settembre сентября",
+    "october oktober octobre octubre outubro ottobre октября",
+    "november novembre noviembre novembro ноября",
+    "december dezember décembre diciembre dezembro dicembre декабря",
+];
+const JOINING_WORDS: &[&str] = &["st", "nd", "rd", "th", "er", "of", "de", "年", "月", "日", "년", "월", "일"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Token {
+    Year(i16),
+    Small(i8),
+    Month(i8),
+    /// `??`, `xx` and the like.
+    Unknown,
+    Other,
+}
+
+fn month(word: &str) -> Option<i8> {
+    let fits = |name: &str| name == word || (matches!(word.chars().count(), 3 | 4) && name.starts_with(word));
+    let mut found = (1..).zip(MONTHS).filter(|(_, names)| names.split(' ').any(fits));
+    found.next().filter(|_| found.next().is_none()).map(|(number, _)| number)
+}
+
+fn tokens(text: &str) -> Vec<(Token, Range<usize>)> {
+    let class = |c: char| (c.is_ascii_digit(), c.is_alphabetic() || c == '?');
+    let mut found = Vec::new();
+    let mut start = 0;
+    while let Some(first) = text[start..].chars().next() {
+        let end = text[start..].find(|c| class(c) != class(first)).map_or(text.len(), |at| start + at);
+        let word = text[start..end].to_lowercase();
+        let token = match (class(first), word.len()) {
+            ((true, _), 1 | 2) => word.parse().ok().map(Token::Small),
+            ((true, _), 4) => {
+                Some(word.parse().ok().filter(|year| (1970..2200).contains(year)).map_or(Token::Other, Token::Year))
+            }
+            ((false, false), _) if word.chars().all(|c| " \t-–/.,".contains(c)) => None,
+            _ if JOINING_WORDS.contains(&word.as_str()) => {
+                // `日` belongs to the date before it.
+                if let Some((_, Range { end: last, .. })) =
+                    found.last_mut().filter(|(_, span): &&mut (Token, Range<usize>)| span.end == start)
+                {
+                    *last = end;
+                }
+                None
+            }
+            _ if ["??", "xx", "dd", "mm", "?"].contains(&word.as_str()) => Some(Token::Unknown),
+            _ => Some(month(&word).map_or(Token::Other, Token::Month)),
+        };
+        found.extend(token.map(|token| (token, start..end)));
+        start = end;
+    }
+    found
+}
+
+/// The first thing in `text` that is meant as a date.
+pub fn find(text: &str) -> Option<(Reading, Range<usize>)> {
+    use Token::{Month, Small, Unknown, Year};
+    if !text.bytes().any(|b| b.is_ascii_digit()) {
+        return None;
+    }
+    let (tokens, spans): (Vec<Token>, Vec<Range<usize>>) = tokens(text).into_iter().unzip();
+    let exact = |year, month, day| Date::new(year, month, day).map_or(Reading::Impossible, Reading::Exact);
+    (0..tokens.len()).find_map(|at| {
+        let between = |index: usize| &text[spans[at + index].end..spans[at + index + 1].start];
+        let (reading, length) = match tokens[at..] {
+            [Year(year), Small(month) | Month(month), Small(day), ..]
+            | [Month(month), Small(day), Year(year), ..]
+            | [Small(day), Month(month), Year(year), ..] => (exact(year, month, day), 3),
+            [Small(first), Small(second), Year(year), ..] if between(0) == between(1) => {
+                let (day_first, month_first) =
+                    (Date::new(year, second, first).ok(), Date::new(year, first, second).ok());
+                (Reading::Numeric { day_first, month_first }, 3)
+            }
+            [Year(_), Small(_) | Unknown, Unknown | Token::Other, ..] if between(0) == between(1) => {
+                (Reading::Partial, 3)
+            }
+            // With two digits, a year could stand at either end.
+            [Small(_), Small(_), Small(_), ..] if between(0) == between(1) && ["/", "-"].contains(&between(0)) => {
+                (Reading::Partial, 3)
+            }
+            [Year(_), Small(_) | Month(_), ..] | [Month(_), Year(_) | Small(_), ..] => (Reading::Partial, 2),
+            [Small(_), Month(_), ref rest @ ..] if !matches!(rest, [Small(_), Year(_), ..]) => (Reading::Partial, 2),
+            [Year(_), ..] if text[..spans[at].start].ends_with('(') && text[spans[at].end..].starts_with(')') => {
+                (Reading::Partial, 1)
+            }
+            _ => return None,
+        };
+        let end = spans[at + length - 1].end;
+        Some((reading, spans[at].start..end + time_length(&text[end..])))
+    })
+}
+
+/// The length of a time of day, such as `T10:30:00Z`, that starts `text`.
+fn time_length(text: &str) -> usize {
+    let Some(time) = text.strip_prefix(['T', ' ']) else { return 0 };
+    let length = time.bytes().take_while(|b| b.is_ascii_digit() || b":.+-Z".contains(b)).count();
+    if time[..length].find(':') == Some(2) { length + 1 } else { 0 }
+}

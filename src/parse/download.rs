@@ -1,0 +1,53 @@
+//! Tables of files with their hashes, and of images with their architectures.
+
+use super::lines::{Line, Shape};
+use crate::model::{Architecture, Download, DownloadTable};
+
+/// The table that `lines` start with, and how many lines it takes. Any other table is prose.
+pub fn table(lines: &[Line]) -> Option<(DownloadTable, usize)> {
+    let [header, rule, ..] = lines else { return None };
+    (header.shape == Shape::Text && rule.text.contains('|') && rule.text.bytes().all(|b| b"-|: ".contains(&b)))
+        .then_some(())?;
+    let columns: Vec<String> = cells(header.text).map(str::to_owned).collect();
+    let second = columns.get(1)?.to_ascii_lowercase();
+    let holds_images = second.starts_with("architecture");
+    (holds_images || ["hash", "sha", "checksum", "md5"].iter().any(|word| second.contains(word))).then_some(())?;
+
+    let body = lines[2..].iter().take_while(|line| line.shape == Shape::Text && line.text.contains('|'));
+    let rows: Vec<Download> = body.map(|line| row(line.text, columns.len(), holds_images)).collect::<Option<_>>()?;
+    let taken = rows.len() + 2;
+    Some((DownloadTable { columns, holds_images, rows }, taken))
+}
+
+fn cells(row: &str) -> impl Iterator<Item = &str> {
+    row.trim_matches('|').split('|').map(str::trim)
+}
+
+fn link(cell: &str) -> Option<(String, String)> {
+    let (name, url) = cell.strip_prefix('[')?.strip_suffix(')')?.split_once(']')?;
+    let url = url.strip_prefix('(')?;
+    let is_web = (url.starts_with("https://") || url.starts_with("http://")) && !url.contains(' ');
+    is_web.then(|| (name.trim_matches('`').to_owned(), url.to_owned()))
+}
+
+fn row(text: &str, width: usize, holds_images: bool) -> Option<Download> {
+    let mut cells = cells(text);
+    let (name, url) = link(cells.next()?)?;
+    let mut download = Download { name, url, hashes: Vec::new(), architectures: Vec::new() };
+    for cell in cells {
+        if holds_images {
+            for entry in cell.split(',').map(str::trim).filter(|entry| !entry.is_empty()) {
+                let (name, url) = link(entry)?;
+                download.architectures.push(Architecture { name, url });
+            }
+        } else {
+            let hash = cell.trim_matches('`');
+            hash.bytes().fold(true, |is_hex, b| is_hex & b.is_ascii_hexdigit()).then_some(())?;
+            download.hashes.push(hash.to_owned());
+        }
+    }
+    if !holds_images && download.hashes.len() < width {
+        download.hashes.resize(width - 1, String::new());
+    }
+    Some(download)
+}

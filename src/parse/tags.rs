@@ -1,0 +1,181 @@
+//! What a note says of itself: `[BUGFIX]`, `feat(cli)!:`, `**scope:**`, "action required".
+
+use super::vocabulary::{self, Topic};
+use crate::model::Kind;
+use crate::text::{is_one_of, slug, strip_prefix_ignore_case, strip_suffix_ignore_case, words};
+
+#[derive(Default)]
+pub struct Tags {
+    pub kind: Option<Kind>,
+    pub scopes: Vec<String>,
+    pub is_breaking: bool,
+}
+
+impl Tags {
+    pub fn or(self, outer: Self) -> Self {
+        Self {
+            kind: self.kind.or(outer.kind),
+            scopes: if self.scopes.is_empty() { outer.scopes } else { self.scopes },
+            is_breaking: self.is_breaking || outer.is_breaking,
+        }
+    }
+
+    /// Takes in a word that is a kind or says "breaking". Returns whether it was.
+    fn take(&mut self, tag: &str) -> bool {
+        let tag = tag.trim_matches(['*', '_', ':', ' ', '!']);
+        let is_breaking = is_one_of(
+            tag,
+            &[
+                "breaking",
+                "breaking change",
+                "breaking changes",
+                "breaking-change",
+                "bc break",
+                "backwards incompatible",
+                "backward incompatible",
+            ],
+        );
+        let kind = vocabulary::kind_of_tag(tag);
+        self.is_breaking |= is_breaking;
+        self.kind = self.kind.or(kind);
+        is_breaking || kind.is_some()
+    }
+
+    fn take_scopes(&mut self, list: &str) {
+        let is_scope = |name: &&str| {
+            name.contains(char::is_alphabetic)
+                && name.split(' ').count() <= 3
+                && !name.contains(['[', '<', '#'])
+                && !is_one_of(
+                    name,
+                    &["note", "notes", "warning", "important", "attention", "caution", "full changelog"],
+                )
+                && !requires_action(name)
+        };
+        self.scopes
+            .extend(list.split(',').map(|name| name.trim_matches([' ', '`'])).filter(is_scope).map(str::to_owned));
+    }
+}
+
+const LONGEST_TAG: usize = 48;
+
+/// Reads the tags at the start of a note's Markdown.
+pub fn read(source: &str) -> Tags {
+    let mut tags =
+        Tags { kind: vocabulary::kind_of_emoji(source), is_breaking: source.starts_with('💥'), scopes: Vec::new() };
+    let mut rest = source;
+    for _ in 0..4 {
+        rest = rest.trim_start_matches(|c: char| c == ' ' || (!c.is_ascii() && !c.is_alphanumeric() && c != '【'));
+        let head = &rest[..rest.floor_char_boundary(2 * LONGEST_TAG)];
+        let Some(taken) = one_tag(head, &mut tags) else { break };
+        rest = &rest[taken..];
+    }
+    tags
+}
+
+/// Returns the tag's length.
+fn one_tag(text: &str, tags: &mut Tags) -> Option<usize> {
+    let between = |open: &str, close: &str| {
+        let (inner, after) = text.strip_prefix(open)?.split_once(close)?;
+        (inner.len() <= LONGEST_TAG).then_some((inner, after))
+    };
+    let after = if let Some((scope, after)) = between("*(", ")*").or_else(|| between("_(", ")_")) {
+        tags.take_scopes(scope);
+        after
+    } else if let Some((inner, after)) = between("**", "**").or_else(|| between("__", "__")) {
+        let has_colon = inner.ends_with(':') || after.starts_with(':');
+        let inner = inner.trim_matches([':', '[', ']', '(', ')']);
+        // In `**docs:** …` under a kind's heading the word is a scope, so lower case makes it both.
+        let is_tag = tags.take(inner);
+        if has_colon
+            && (!is_tag
+                || (inner.starts_with(char::is_lowercase)
+                    && !tags.is_breaking
+                    && !is_one_of(inner, &["fix", "feat", "fixed", "added"])))
+        {
+            tags.take_scopes(inner);
+        }
+        after.trim_start_matches(':')
+    } else if let Some((inner, after)) = between("[", "]").or_else(|| between("【", "】")).or_else(|| between("(", ")"))
+    {
+        (!after.starts_with('(') && tags.take(inner)).then_some(after)?
+    } else if let Some((inner, after)) = between("`", "`") {
+        inner.contains('(').then(|| conventional(inner, tags))?.filter(|_| !inner.ends_with("()")).map(|()| after)?
+    } else {
+        let (inner, after) = text.split_once([':', '：']).filter(|(inner, _)| inner.len() <= LONGEST_TAG)?;
+        conventional(inner, tags).map(|()| after)?
+    };
+    Some(text.len() - after.len())
+}
+
+/// `feat`, `feat(scope)` or `feat(scope)!`.
+fn conventional(tag: &str, tags: &mut Tags) -> Option<()> {
+    let plain = tag.trim_end_matches('!');
+    let (kind, scope) = plain.strip_suffix(')').and_then(|plain| plain.split_once('(')).unwrap_or((plain, ""));
+    tags.take(kind).then(|| {
+        tags.is_breaking |= plain.len() < tag.len();
+        tags.take_scopes(scope);
+    })
+}
+
+/// Reads the bullet that notes are nested under.
+pub fn read_label(label: &str) -> Tags {
+    let own = Tags {
+        kind: vocabulary::kind_of_heading(label),
+        is_breaking: is_bare_label(label) && vocabulary::topic_of_heading(label) == Some(Topic::Action),
+        scopes: Vec::new(),
+    };
+    if is_bare_label(label) { own.or(read(label)) } else { Tags::default() }
+}
+
+/// Whether a bullet only sorts the bullets under it: `Bug fixes:` or `**parser:**`.
+pub fn is_bare_label(text: &str) -> bool {
+    let is_scope = text.strip_prefix("**").is_some_and(|rest| {
+        rest.strip_suffix(":**").or(rest.strip_suffix("**:")).is_some_and(|name| !name.contains(['*', ' ']))
+    });
+    let is_category = |word: &str| {
+        vocabulary::kind_of_tag(word).is_some() || is_one_of(word, &["breaking", "changes", "and", "minor", "major"])
+    };
+    is_scope || (text.len() <= LONGEST_TAG && words(text).next().is_some() && words(text).all(is_category))
+}
+
+/// Whether the text says "action required" or "BREAKING CHANGE", and does not deny it.
+pub fn requires_action(text: &str) -> bool {
+    let is_denied = |before: &str| {
+        let clause = before.rsplit(['.', ';', ':', ',']).next().unwrap_or_default();
+        clause
+            .split_whitespace()
+            .rev()
+            .take(3)
+            .any(|word| is_one_of(word.trim_matches(['(', '[', '"']), &["no", "not", "non-", "without", "see"]))
+    };
+    let marks_action = memchr::memchr2_iter(b'q', b'Q', text.as_bytes()).any(|at| {
+        let marker = || {
+            strip_prefix_ignore_case(&text[at..], "quired")?;
+            let before = strip_suffix_ignore_case(&text[..at], "re")?.strip_suffix([' ', '_', '-'])?;
+            let before = strip_suffix_ignore_case(before, "action").or(strip_suffix_ignore_case(before, "actions"))?;
+            (!before.ends_with(char::is_alphanumeric)).then_some(before)
+        };
+        marker().is_some_and(|before| !is_denied(&before[before.ceil_char_boundary(before.len().saturating_sub(40))..]))
+    });
+    let marks_break = memchr::memchr2_iter(b'K', b'k', text.as_bytes()).any(|at| {
+        let (before, after) = text.split_at(at);
+        let shouted = before.strip_suffix("BREA").filter(|_| after.starts_with("KING"));
+        let bracketed = || {
+            strip_suffix_ignore_case(before, "brea").filter(|before| {
+                before.ends_with(['(', '['])
+                    && ["king)", "king]", "king change)", "king change]"].iter().any(|end| after.starts_with(end))
+            })
+        };
+        shouted
+            .or_else(bracketed)
+            .is_some_and(|before| !is_denied(&before[before.ceil_char_boundary(before.len().saturating_sub(12))..]))
+    });
+    marks_action || marks_break
+}
+
+/// "No action required" excuses a note in an urgent section only when it is said first, and so of everyone.
+pub fn opens_with_no_action(text: &str) -> bool {
+    let opening = slug(&text[..text.floor_char_boundary(24)]);
+    ["no-action", "no-user-action"].iter().any(|phrase| opening.starts_with(phrase))
+}

@@ -1,0 +1,100 @@
+//! The data behind `compare/`: an index of the releases, and a file for each that has anything to show.
+//! Everything is decided here; the browser only walks `previous` and subtracts.
+
+use super::scope::Scope;
+use super::{Site, api, paths};
+use crate::diagnostic::Result;
+use crate::link::ReleaseId;
+use crate::model::Kind;
+use crate::text::stable_hash;
+
+pub fn has_data(scope: &Scope, release: ReleaseId) -> bool {
+    let body = scope.project.body(Some(release));
+    !body.notes.is_empty() || body.dependencies().next().is_some()
+}
+
+/// The releases that something holds for, as runs: `[first, one past the last]`.
+fn runs(count: usize, holds: impl Fn(ReleaseId) -> bool) -> Vec<[usize; 2]> {
+    let mut runs: Vec<[usize; 2]> = Vec::new();
+    for id in (0..count).filter(|&id| holds(id)) {
+        match runs.last_mut().filter(|[_, end]| *end == id) {
+            Some([_, end]) => *end += 1,
+            None => runs.push([id, id + 1]),
+        }
+    }
+    runs
+}
+
+pub fn index(site: &Site, scope: &Scope, out: &mut Vec<u8>) {
+    let project = &scope.project;
+    let count = project.releases.len();
+    let releases = project.releases.iter().enumerate().map(|(id, release)| {
+        view! {
+            version: release.version().as_str(),
+            slug: &scope.releases[id].slug,
+            previous: project.history.previous(id),
+            line: release.line,
+            cycle: release.cycle,
+            prerelease: release.version().is_prerelease(),
+            has_data: has_data(scope, id),
+        }
+    });
+    let lines = project.lines.iter().map(|line| view! { name: &line.name, means: project.find_release(&line.name) });
+    let cves = project.cves.iter().map(|cve| {
+        let facts = cve.facts();
+        let lines_with_fix = facts.iter().flat_map(|facts| &facts.fixed).map(|fixed| (fixed.line(), fixed.as_str()));
+        view! {
+            id: &cve.id,
+            title: facts.map(|facts| &facts.title),
+            severity: facts.and_then(|facts| facts.severity),
+            fixed: runs(if facts.is_some() { count } else { 0 }, |id| cve.is_fixed_in(project.version(id))),
+            open: runs(if facts.is_some() { count } else { 0 }, |id| cve.is_open_in(project.version(id))),
+            mentioned: cve.mentions.iter().filter_map(|mention| mention.release).collect::<Vec<_>>(),
+            fixes: lines_with_fix.collect::<Vec<_>>(),
+        }
+    });
+    let index = view! {
+        stamp: format!("{:x}", site.stamp),
+        project: &project.name,
+        latest: project.newest(0..count),
+        releases: releases.collect::<Vec<_>>(),
+        lines: lines.collect::<Vec<_>>(),
+        cves: cves.collect::<Vec<_>>(),
+        groups: project.groups.iter().map(|group| (&group.key, &group.name)).collect::<Vec<_>>(),
+        kinds: Kind::ALL.map(|kind| (kind.slug(), kind.plural())),
+    };
+    api::write(out, &index);
+}
+
+/// A line of JSON, then each note's HTML. Releases go by name, so that adding one changes no other's file.
+pub fn release(site: &Site, scope: &Scope, release: ReleaseId, out: &mut Vec<u8>) -> Result<()> {
+    let project = &scope.project;
+    let ids = project.notes_for_ranges(release);
+    let notes = ids.iter().map(|&id| {
+        let (note, change) = (&project.notes[id], project.change_of(id));
+        let mut listed_in: Vec<&str> = change
+            .notes
+            .iter()
+            .filter_map(|&copy| Some(project.version(project.notes[copy].release?).as_str()))
+            .collect();
+        listed_in.dedup();
+        let change_id =
+            (stable_hash(&project.notes[change.notes[0]].anchor) ^ stable_hash(listed_in[0]).rotate_left(1)) >> 12;
+        let groups: Vec<&str> = note.groups.iter().map(|&group| project.groups[group].key.as_str()).collect();
+        (change_id, note.kind, groups, u8::from(change.action_required), listed_in)
+    });
+    let modules = project.body(Some(release)).dependencies().map(|change| {
+        (
+            &change.module,
+            project.module_named(&change.module).map(|id| &scope.modules[id].slug),
+            &change.from,
+            &change.to,
+        )
+    });
+    api::write(out, &view! { notes: notes.collect::<Vec<_>>(), modules: modules.collect::<Vec<_>>() });
+    for id in ids {
+        out.extend(paths::SEPARATOR.as_bytes());
+        out.extend(scope.fragment(site, id)?.as_str().unwrap_or_default().as_bytes());
+    }
+    Ok(())
+}

@@ -1,0 +1,245 @@
+//! Linked projects to files. A site is a list of routes, and each can be rendered alone:
+//! `build` and `publish` render them all in parallel, and `serve` renders the one asked for.
+
+/// An anonymous record that serialises with these fields: what a template or a JSON file receives.
+macro_rules! view {
+    ($($field:ident $(: $value:expr)?),* $(,)?) => {{
+        #[allow(non_camel_case_types, reason = "each field's type parameter is named after it")]
+        mod record {
+            #[derive(serde::Serialize)]
+            pub struct View<$($field),*> {
+                $(pub $field: $field),*
+            }
+        }
+        record::View { $($field $(: $value)?),* }
+    }};
+}
+
+pub mod api;
+mod compare_data;
+mod feeds;
+mod fragments;
+mod links;
+mod pages;
+mod paths;
+mod routes;
+mod scope;
+mod search;
+mod theme;
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+use tera::{Context, Value};
+
+use crate::config::{BaseUrl, Config};
+use crate::diagnostic::Result;
+use crate::link::Project;
+use crate::parse;
+use crate::source::File;
+pub use links::join_relative;
+use paths::{Names, ROOT};
+use routes::{Content, Route};
+use scope::Scope;
+pub use theme::Theme;
+
+/// What is known of the files around the changelogs, by each changelog's path.
+#[derive(Default)]
+pub struct LocalFiles {
+    /// The changelog's folder within its repository.
+    pub folders: HashMap<PathBuf, String>,
+    /// By the address that the changelog uses.
+    pub images: HashMap<(PathBuf, String), File>,
+}
+
+pub struct Input {
+    pub config: Config,
+    pub theme: Theme,
+    pub projects: Vec<Project>,
+    pub pages: Vec<parse::Page>,
+    pub static_files: Vec<File>,
+    pub local_files: LocalFiles,
+    /// Changes with the changelogs, so that browsers fetch data files anew.
+    pub stamp: u64,
+}
+
+pub struct Site {
+    config: Config,
+    theme: Theme,
+    scopes: Vec<Scope>,
+    /// Plain pages, each with its path.
+    pages: Vec<(String, parse::Page)>,
+    local_files: LocalFiles,
+    title: String,
+    stamp: u64,
+    /// Sorted by path.
+    routes: Vec<Route>,
+    /// The names of search shards depend on their content, so a preview makes them all when one is wanted.
+    search_files: OnceLock<Result<HashMap<String, Vec<u8>>>>,
+}
+
+impl Site {
+    pub fn new(input: Input) -> Result<Self> {
+        let Input { config, mut theme, projects, pages, static_files, local_files, stamp } = input;
+
+        let is_several = projects.len() > 1;
+        let mut top = Names::reserving(if is_several { routes::SHARED_FOLDERS } else { routes::TOP_FOLDERS });
+        let prefixes: Vec<String> = projects
+            .iter()
+            .map(|project| if is_several { top.claim(&project.name) + "/" } else { String::new() })
+            .collect();
+        let pages: Vec<_> = pages.into_iter().map(|page| (top.claim(page.file.stem()) + "/", page)).collect();
+        let scopes: Vec<Scope> = projects
+            .into_par_iter()
+            .zip(prefixes)
+            .map(|(project, prefix)| Scope::new(project, prefix, config.base_url.is_some()))
+            .collect();
+        let title = config.title.clone().unwrap_or_else(|| default_title(&scopes));
+
+        let site = view! {
+            title: &title,
+            description: &config.description,
+            language: &config.language,
+            url: ROOT,
+            base_url: config.base_url.as_ref().map(BaseUrl::as_str),
+            assets: paths::url(theme.folder()),
+            logo: theme.logo().map(|name| paths::url(&[theme.folder(), name].concat())),
+            feed: config.base_url.as_ref().map(|_| paths::url("feed.xml")),
+            remote_images: config.remote_images,
+            has_projects: is_several,
+            pages: pages.iter().map(|(path, page)| view! { name: &page.title, url: paths::url(path) }).collect::<Vec<_>>(),
+        };
+        let site = Value::from_serializable(&site);
+        theme.set_global("site", site);
+        let mut site = Self {
+            config,
+            theme,
+            scopes,
+            pages,
+            local_files,
+            title,
+            stamp,
+            routes: Vec::new(),
+            search_files: OnceLock::new(),
+        };
+        site.routes = routes::list(&site, static_files)?;
+        Ok(site)
+    }
+
+    pub fn base_url(&self) -> Option<&BaseUrl> {
+        self.config.base_url.as_ref()
+    }
+
+    pub fn projects(&self) -> impl Iterator<Item = &Project> {
+        self.scopes.iter().map(|scope| &scope.project)
+    }
+
+    /// Renders every file, on all cores, and hands each to `take` with its path.
+    pub fn for_each_file(&self, take: impl Fn(&str, &[u8]) -> Result<()> + Sync) -> Result<()> {
+        let routes = || {
+            self.routes
+                .par_iter()
+                .with_max_len(64)
+                .try_for_each_init(Buffers::default, |buffers, route| take(&route.path, self.render(route, buffers)?))
+        };
+        let (search, routes) = rayon::join(|| search::for_each_file(self, &take), routes);
+        routes.and(search)
+    }
+
+    /// Renders one file, if the site has it.
+    pub fn file(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        match self.route(path) {
+            Some(route) => Ok(Some(self.render(route, &mut Buffers::default())?.to_vec())),
+            None if path.starts_with(search::FOLDER) => {
+                let files = self.search_files.get_or_init(|| search::files(self));
+                Ok(files.as_ref().map_err(Clone::clone)?.get(path).cloned())
+            }
+            None => Ok(None),
+        }
+    }
+
+    pub fn has_file(&self, path: &str) -> bool {
+        self.route(path).is_some()
+    }
+
+    fn route(&self, path: &str) -> Option<&Route> {
+        self.routes.binary_search_by(|route| route.path.as_str().cmp(path)).ok().map(|at| &self.routes[at])
+    }
+
+    fn render<'b>(&self, route: &Route, buffers: &'b mut Buffers) -> Result<&'b [u8]> {
+        let Buffers { draft, finished } = buffers;
+        draft.clear();
+        let scope = route.scope.map(|scope| &self.scopes[scope]);
+        let own = || scope.expect("such routes belong to a project");
+        let base_url = self.base_url();
+        let root = match &route.content {
+            Content::Page(page) => {
+                let (template, context) = pages::context(self, scope, *page, &route.path)?;
+                self.theme.render(template, &context, draft)?;
+                match page {
+                    // It is shown at any depth.
+                    pages::Page::NotFound => base_url.map_or("/", BaseUrl::path).to_owned(),
+                    _ => paths::to_root(&route.path),
+                }
+            }
+            Content::Feed(feed) => {
+                self.theme.render("feed.xml", &feeds::feed(self, scope, *feed, &route.path), draft)?;
+                base_url.map_or("", BaseUrl::as_str).to_owned()
+            }
+            Content::Sitemap(part) => {
+                self.theme.render("sitemap.xml", &feeds::sitemap(self, *part), draft)?;
+                base_url.map_or("", BaseUrl::as_str).to_owned()
+            }
+            Content::CompareIndex => {
+                compare_data::index(self, own(), draft);
+                return Ok(draft);
+            }
+            Content::CompareRelease(release) => {
+                compare_data::release(self, own(), *release, draft)?;
+                paths::ROOT_IN_DATA.to_owned()
+            }
+            Content::ReleasesJson => {
+                api::releases(own(), draft);
+                return Ok(draft);
+            }
+            Content::ReleaseJson(release) => {
+                api::release(own(), *release, draft);
+                return Ok(draft);
+            }
+            Content::Asset(index) => {
+                draft.extend(self.theme.asset(*index));
+                return Ok(draft);
+            }
+            Content::Copy(file) => {
+                *draft = file.bytes()?;
+                return Ok(draft);
+            }
+            Content::Empty => return Ok(draft),
+        };
+        paths::fill_root(draft, &root, finished);
+        Ok(finished)
+    }
+}
+
+#[derive(Default)]
+struct Buffers {
+    draft: Vec<u8>,
+    finished: Vec<u8>,
+}
+
+fn default_title(scopes: &[Scope]) -> String {
+    let repository = scopes[0].project.repository.as_ref();
+    match scopes {
+        [only] => only.project.name.clone(),
+        _ => repository
+            .filter(|_| scopes.iter().all(|scope| scope.project.repository.as_ref() == repository))
+            .map_or("Release notes", |shared| shared.name())
+            .to_owned(),
+    }
+}
+
+fn context_of(view: &impl serde::Serialize) -> Context {
+    Context::from_serialize(view).expect("a view is a record")
+}

@@ -1,0 +1,46 @@
+//! The inverted index, cut into shards by term so that a prefix lies in one or a few.
+
+use foldhash::HashMap;
+
+use super::documents::Document;
+use super::postings::Places;
+use super::tokens::Tokeniser;
+use crate::site::api;
+
+const SHARD_BYTES: usize = 10_000;
+
+/// Each shard's first term, and its JSON.
+pub fn shards(documents: &[Document]) -> Vec<(String, Vec<u8>)> {
+    let mut index: HashMap<Box<str>, Places> = HashMap::default();
+    for (id, document) in documents.iter().enumerate() {
+        document.terms(&mut Tokeniser::new(|term: &str, position| match index.get_mut(term) {
+            Some(places) => places.push(id, position),
+            None => index.entry(term.into()).or_default().push(id, position),
+        }));
+    }
+    let mut terms: Vec<(&str, &str)> = index.iter().map(|(term, places)| (&**term, places.text.as_str())).collect();
+    // The browser compares strings by UTF-16 units, which differs from this order only beyond ASCII.
+    terms.sort_unstable_by(|(a, _), (b, _)| {
+        if a.is_ascii() || b.is_ascii() { a.cmp(b) } else { a.encode_utf16().cmp(b.encode_utf16()) }
+    });
+
+    let mut size = 0;
+    let shards = terms.chunk_by(|(term, places), (_, next)| {
+        size += term.len() + places.len() + 8;
+        // A common word starts a shard, so that its rarer neighbours do not have to load it.
+        size + next.len() < SHARD_BYTES || std::mem::take(&mut size) == 0
+    });
+    let mut last = "";
+    let shard = |terms: &[(&'_ str, &str)], last: &str| {
+        let mut json = Vec::new();
+        api::write(&mut json, &terms);
+        (shortest_between(last, terms[0].0), json)
+    };
+    shards.map(|terms| shard(terms, std::mem::replace(&mut last, terms[terms.len() - 1].0))).collect()
+}
+
+/// The shortest start of `first` that sorts after `last`.
+fn shortest_between(last: &str, first: &str) -> String {
+    let shared = last.chars().zip(first.chars()).take_while(|(a, b)| a == b).count();
+    first.chars().take(shared + 1).collect()
+}

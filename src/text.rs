@@ -1,0 +1,199 @@
+//! Source text in one normal form, and the small string helpers that every stage shares.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use crate::diagnostic::{Diagnostic, Origin, Result};
+use crate::limits;
+
+/// A file's text with `\n` line ends, plain spaces and no control characters.
+#[derive(Debug)]
+pub struct SourceFile {
+    /// What diagnostics call the file.
+    pub name: String,
+    pub path: PathBuf,
+    pub text: String,
+    line_ends: OnceLock<Vec<usize>>,
+}
+
+impl SourceFile {
+    pub fn new(name: impl Into<String>, path: impl Into<PathBuf>, mut text: String) -> Arc<Self> {
+        if may_need_cleaning(&text) {
+            let lines = text.replace("\r\n", "\n").replace('\r', "\n");
+            let spaced = lines.replace(['\u{a0}', '\u{202f}', '\u{c}'], " ").replace('\u{feff}', "");
+            text = printable(&spaced).into_owned();
+        }
+        Arc::new(Self { name: name.into(), path: path.into(), text, line_ends: OnceLock::new() })
+    }
+
+    pub fn read(path: &Path, name: String) -> Result<Arc<Self>> {
+        let bytes = Self::read_bytes(path, &name)?;
+        Self::decode(path, name, bytes)
+    }
+
+    pub fn read_bytes(path: &Path, name: &str) -> Result<Vec<u8>> {
+        let unreadable = || Diagnostic::cannot::<std::io::Error>("read", Path::new(name));
+        let file = File::open(path).map_err(unreadable())?;
+        let size = file.metadata().map_err(unreadable())?.len();
+        let mut bytes = Vec::new();
+        if size <= limits::FILE_BYTES {
+            bytes.reserve_exact(size as usize + 1);
+            // A pipe or device has no size to go by.
+            file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable())?;
+        }
+        if size.max(bytes.len() as u64) > limits::FILE_BYTES {
+            return Err(Diagnostic::error(format!(
+                "{name} is larger than the limit of {} MiB",
+                limits::FILE_BYTES >> 20
+            )));
+        }
+        Ok(bytes)
+    }
+
+    /// Reads UTF-8, or UTF-16 that has its byte-order mark.
+    pub fn decode(path: &Path, name: String, bytes: Vec<u8>) -> Result<Arc<Self>> {
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let is_text = !is_malformed && memchr::memchr(0, text.as_bytes()).is_none();
+        let file = Self::new(name, path, text.into_owned());
+        if is_text {
+            return Ok(file);
+        }
+        let at = file.text.find(['␀', char::REPLACEMENT_CHARACTER]).unwrap_or(0);
+        let error = Diagnostic::error("these bytes are not UTF-8 text").help("save the file as UTF-8");
+        Err(error.at(Origin::new(&file, at..file.text.ceil_char_boundary(at + 1))))
+    }
+
+    /// The line, counted from 1, that holds a byte offset.
+    pub fn line_of(&self, offset: usize) -> usize {
+        let ends = self.line_ends.get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
+        ends.partition_point(|&end| end < offset) + 1
+    }
+
+    pub fn stem(&self) -> &str {
+        stem_and_extension(&self.path).0
+    }
+}
+
+/// A file's name, cut before its extension. `CHANGELOG-1.2` has none.
+pub fn stem_and_extension(path: &Path) -> (&str, &str) {
+    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    name.rsplit_once('.')
+        .filter(|(_, extension)| extension.bytes().all(|b| b.is_ascii_alphabetic()))
+        .unwrap_or((name, ""))
+}
+
+/// Whether any byte could start a control character or an unusual space. Branch-free, so it vectorises.
+fn has_suspect_byte(bytes: &[u8]) -> bool {
+    bytes.iter().fold(false, |found, &b| {
+        found | ((b < 0x20) & (b != b'\n') & (b != b'\t')) | (b == 0x7f) | (b == 0xc2) | (b == 0xef)
+    })
+}
+
+fn may_need_cleaning(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let suspect_block = |(index, block): (usize, &[u8])| {
+        has_suspect_byte(block) && {
+            let start = text.floor_char_boundary(index * 256);
+            let end = text.ceil_char_boundary(index * 256 + block.len());
+            text[start..end].contains(|c| stand_in(c).is_some() || matches!(c, '\u{a0}' | '\u{feff}'))
+        }
+    };
+    bytes.chunks(256).enumerate().any(suspect_block) || memchr::memmem::find(bytes, "\u{202f}".as_bytes()).is_some()
+}
+
+fn stand_in(c: char) -> Option<char> {
+    match c {
+        '\n' | '\t' => None,
+        '\0'..='\u{1f}' => char::from_u32(0x2400 + u32::from(c)),
+        '\u{7f}' => Some('␡'),
+        '\u{80}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => Some(char::REPLACEMENT_CHARACTER),
+        _ => None,
+    }
+}
+
+/// Shows control characters as their pictures (`␛`), so that no terminal or XML reader acts on them.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if has_suspect_byte(text.as_bytes()) {
+        Cow::Owned(text.chars().map(|c| stand_in(c).unwrap_or(c)).collect())
+    } else {
+        Cow::Borrowed(text)
+    }
+}
+
+/// Runs of letters and digits.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Lower-case words joined by hyphens: `API Machinery` and `api-machinery` give the same.
+pub fn slug(text: &str) -> String {
+    words(text).collect::<Vec<_>>().join("-").to_lowercase()
+}
+
+pub fn strip_prefix_ignore_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (head, rest) = text.split_at_checked(prefix.len())?;
+    head.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+pub fn strip_suffix_ignore_case<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
+    let (rest, tail) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
+    tail.eq_ignore_ascii_case(suffix).then_some(rest)
+}
+
+/// Whether `word` is in `list`, in any letter case.
+pub fn is_one_of(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+/// Chinese and Japanese characters, which are written without spaces between words.
+pub fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}')
+}
+
+/// At most about `limit` bytes of `text`, cut between words where it has any.
+pub fn excerpt(text: &str, limit: usize) -> Cow<'_, str> {
+    if text.len() <= limit {
+        return Cow::Borrowed(text);
+    }
+    let head = &text[..text.floor_char_boundary(limit)];
+    let cut = head.rfind(' ').filter(|&at| at > limit / 2).unwrap_or(head.len());
+    Cow::Owned(format!("{}…", head[..cut].trim_end_matches([',', '.', ':', ';'])))
+}
+
+/// `1 note`, `2 notes`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn push_escaped(out: &mut String, text: &str) {
+    pulldown_cmark_escape::escape_html(out, text).expect("writing to a String cannot fail");
+}
+
+pub fn push_href(out: &mut String, url: &str) {
+    pulldown_cmark_escape::escape_href(out, url).expect("writing to a String cannot fail");
+}
+
+/// A hash that is the same on every platform and in every release, as URLs depend on it.
+pub fn stable_hash(bytes: impl AsRef<[u8]>) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(bytes.as_ref())
+}
+
+/// Eight hexadecimal digits of [`stable_hash`].
+pub fn short_hash(bytes: impl AsRef<[u8]>) -> String {
+    format!("{:08x}", stable_hash(bytes) >> 32)
+}
+
+/// Removes `user:password@` from every URL in `text`.
+pub fn without_credentials(text: &str) -> String {
+    let mut clean = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some((before, after)) = rest.split_once("://") {
+        clean.extend([before, "://"]);
+        let end = after.find(|c: char| c == '/' || c.is_whitespace()).unwrap_or(after.len());
+        rest = after[..end].rfind('@').map_or(after, |at| &after[at + 1..]);
+    }
+    clean + rest
+}

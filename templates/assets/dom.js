@@ -1,0 +1,84 @@
+// Small helpers for building elements and loading data.
+
+/** The way to the site's root. */
+export const root = new URL(document.documentElement.dataset.root ?? "./", location.href);
+
+/**
+ * Strings among the children become text, never markup.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string>} attributes
+ * @param {...(Node | string | null | undefined | false)} children
+ */
+export function element(tag, attributes, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  for (const child of children) if (child) made.append(child);
+  return made;
+}
+
+/**
+ * An element that the page's template must have.
+ * @template {Element} Found
+ * @param {string} selector
+ * @param {new () => Found} type
+ */
+export function required(selector, type) {
+  const found = document.querySelector(selector);
+  if (!(found instanceof type)) throw new Error(`the page has no ${selector}`);
+  return found;
+}
+
+/** @param {number} count @param {string} noun */
+export function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @type {Map<string, Promise<unknown>>} */
+const loaded = new Map();
+
+/**
+ * Fetches and reads a file once. A failure is not remembered, so the next call tries again.
+ * @template Data
+ * @param {URL | string} url
+ * @param {(text: string) => Data} read
+ * @param {RequestCache} cache
+ * @returns {Promise<Data>}
+ */
+export function load(url, read, cache = "default") {
+  const key = String(url);
+  let data = loaded.get(key);
+  if (!data) {
+    data = fetch(url, { cache }).then(async (response) => {
+      if (!response.ok) throw new Error(`${response.status} for ${key}`);
+      return read(await response.text());
+    });
+    loaded.set(key, data);
+    data.catch(() => loaded.delete(key));
+  }
+  return /** @type {Promise<Data>} */ (data);
+}
+
+/**
+ * The records of a data file: HTML that the build has made safe, with its links made whole.
+ * @param {string} text
+ */
+export function fragments(text) {
+  return text.split("\n<!---->\n").map((html) => html.replaceAll('="<root>', () => `="${root.href}`));
+}
+
+/**
+ * Copies text, and says so on the button for a moment.
+ * @param {HTMLElement} button
+ * @param {string} text
+ */
+export async function copy(button, text) {
+  button.dataset.label ??= button.textContent ?? "";
+  try {
+    await navigator.clipboard.writeText(text);
+    button.textContent = "Copied";
+  } catch {
+    button.textContent = "Not allowed to copy";
+  }
+  setTimeout(() => (button.textContent = button.dataset.label ?? ""), 1500);
+}

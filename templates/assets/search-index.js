@@ -1,0 +1,184 @@
+// Reads the index that the build wrote, a shard at a time, and ranks the documents that match.
+
+import { fragments, load, root } from "./dom.js";
+import { otherForms } from "./search-query.js";
+
+/** @import { Clause, Query } from "./search-query.js" */
+/**
+ * @typedef {{first_change: number, results: [number, string][], terms: [string, string][], facets: [string[], string][]}} Manifest
+ * @typedef {Map<number, number>} Hits how well something matches, by document and position in one number
+ */
+
+const [PREFIX, NEAR, EXACT] = [1, 2, 3];
+const POSITIONS = 2 ** 26;
+/** Ranks above any match in a text. */
+const NAMED = 100;
+const VALUES = new Map([..."ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"].map((digit, value) => [digit, value]));
+
+/**
+ * Five bits to a character, and a sixth for "more".
+ * @param {string} text
+ */
+export function numbers(text) {
+  const all = [];
+  let [number, scale] = [0, 1];
+  for (const digit of text) {
+    const value = VALUES.get(digit) ?? 0;
+    number += (value & 31) * scale;
+    scale *= 32;
+    if (value < 32) {
+      all.push(number);
+      number = 0;
+      scale = 1;
+    }
+  }
+  return all;
+}
+
+/** @param {Hits} hits @param {string} places @param {number} quality */
+function addHits(hits, places, quality) {
+  const list = numbers(places);
+  let [doc, position] = [0, 0];
+  for (let at = 0; at < list.length; at++) {
+    if (list[at] % 2 === 1) position += list[at] >> 1;
+    else {
+      doc += list[at] / 2;
+      position = list[++at];
+    }
+    const key = doc * POSITIONS + position;
+    if ((hits.get(key) ?? 0) < quality) hits.set(key, quality);
+  }
+}
+
+/**
+ * Where the parts stand in a row, as well as the worst of them matches.
+ * @param {{hits: Hits, length: number}[]} parts
+ */
+function inARow([first, ...rest]) {
+  let [row, offset] = [first.hits, first.length];
+  for (const { hits, length } of rest) {
+    /** @type {Hits} */
+    const longer = new Map();
+    for (const [key, quality] of row) {
+      const next = hits.get(key + offset);
+      if (next) longer.set(key, Math.min(quality, next));
+    }
+    [row, offset] = [longer, offset + length];
+  }
+  return row;
+}
+
+/** @param {string} name */
+const dataUrl = (name) => new URL(`search/data/${name}`, root);
+
+export class Index {
+  /** @param {Manifest} manifest */
+  constructor(manifest) {
+    this.manifest = manifest;
+    let count = 0;
+    /** The first document of each shard of results. */
+    this.starts = manifest.results.map(([length]) => (count += length) - length);
+    this.size = count;
+  }
+
+  static open() {
+    return load(dataUrl("index.json"), (text) => new Index(JSON.parse(text)), "no-cache");
+  }
+
+  /**
+   * The terms that start with `start`, or only that one, with their places.
+   * @param {string} start
+   * @param {boolean} isPrefix
+   */
+  async terms(start, isPrefix) {
+    const shards = this.manifest.terms;
+    const first = Math.max(0, shards.findLastIndex(([lowest]) => lowest <= start));
+    const wanted = shards.filter(([lowest], at) => at === first || (isPrefix && at > first && lowest.startsWith(start)));
+    /** @type {[string, string][][]} */
+    const loaded = await Promise.all(wanted.map(([, name]) => load(dataUrl(`${name}.json`), JSON.parse)));
+    return loaded.flat().filter(([term]) => (isPrefix ? term.startsWith(start) : term === start));
+  }
+
+  /** @param {string} word @param {string[]} forms @param {boolean} isPrefix */
+  async word(word, forms, isPrefix) {
+    const found = await Promise.all([this.terms(word, isPrefix), ...forms.map((form) => this.terms(form, false))]);
+    /** @type {Hits} */
+    const hits = new Map();
+    for (const [term, places] of found.flat()) addHits(hits, places, term === word ? EXACT : forms.includes(term) ? NEAR : PREFIX);
+    return hits;
+  }
+
+  /** @param {Clause} clause */
+  async clause({ words, whole, isQuoted, isOpen }) {
+    const parts = words.map((word, at) => this.word(word, isQuoted ? [] : otherForms(word), isOpen && at === words.length - 1));
+    const [asWhole, ...found] = await Promise.all([whole ? this.word(whole, [], isOpen) : null, ...parts]);
+    const row = inARow(found.map((hits) => ({ hits, length: 1 })));
+    if (!asWhole) return row;
+    // An identifier's parts in a row match less well than the identifier.
+    for (const [key, quality] of row) asWhole.set(key, Math.max(asWhole.get(key) ?? 0, Math.min(quality, NEAR)));
+    return asWhole;
+  }
+
+  /**
+   * A rank for each document: 0 where it does not match, and higher for a better match.
+   * @param {Query} query
+   */
+  async rank({ clauses, name }) {
+    if (clauses.length === 0) return new Uint8Array(this.size).fill(1, this.manifest.first_change);
+    const isOpen = clauses[clauses.length - 1].isOpen;
+    const [names, ...found] = await Promise.all([this.terms(isOpen ? name : `${name}=`, isOpen), ...clauses.map((clause) => this.clause(clause))]);
+    const byDocument = (/** @type {Hits} */ hits) => {
+      const best = new Uint8Array(this.size);
+      for (const [key, quality] of hits) {
+        const doc = Math.floor(key / POSITIONS);
+        best[doc] = Math.max(best[doc], quality);
+      }
+      return best;
+    };
+    const worst = found.map(byDocument).reduce((a, b) => a.map((quality, doc) => Math.min(quality, b[doc])));
+    const phrase = clauses.length > 1 ? byDocument(inARow(found.map((hits, at) => ({ hits, length: clauses[at].words.length })))) : worst;
+    const ranks = worst.map((quality, doc) => 2 * (phrase[doc] > 0 ? EXACT + phrase[doc] : quality));
+
+    // A thing of that very name comes first. The few whose names start so lead their equals.
+    const things = names.filter(([term]) => term.endsWith("="));
+    for (const [term, places] of things.filter(([term]) => things.length <= 3 || term === `${name}=`)) {
+      /** @type {Hits} */
+      const hits = new Map();
+      addHits(hits, places, EXACT);
+      for (const doc of [...hits.keys()].map((key) => Math.floor(key / POSITIONS))) {
+        ranks[doc] = term === `${name}=` ? NAMED : ranks[doc] && ranks[doc] + 1;
+      }
+    }
+    return ranks;
+  }
+
+  /**
+   * A document's HTML, once for each of its wordings.
+   * @param {number} doc
+   */
+  async wordings(doc) {
+    const shard = this.starts.findLastIndex((start) => start <= doc);
+    const [length, name] = this.manifest.results[shard];
+    const records = await load(dataUrl(`${name}.txt`), (text) => {
+      const read = fragments(text);
+      if (read.length !== length + 1) throw new Error("the shard is cut short");
+      return read;
+    });
+    return records[doc - this.starts[shard]].split("<!--|-->");
+  }
+
+  /** @param {string} name */
+  hasFacet(name) {
+    return this.manifest.facets.some(([names]) => names.includes(name));
+  }
+
+  /**
+   * A filter's values as `[key, documents, label]`.
+   * @param {string} name
+   * @returns {Promise<[string, string, string][]>}
+   */
+  async facet(name) {
+    const file = this.manifest.facets.find(([names]) => names.includes(name));
+    return file ? (await load(dataUrl(`${file[1]}.json`), JSON.parse))[name] : [];
+  }
+}
