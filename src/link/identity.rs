@@ -23,15 +23,21 @@ pub fn name(input: &Input, repository: Option<&Repository>, notes: &[&Note]) -> 
     match &input.config.name {
         _ if input.is_package => input.folder.to_owned(),
         Some(name) => name.clone(),
-        None => as_the_notes_spell(repository.map_or(input.folder, Repository::name), notes),
+        None => package_title(input).unwrap_or_else(|| as_the_notes_spell(repository.map_or(input.folder, Repository::name), notes)),
     }
+}
+
+/// Changesets titles each file with its package's name.
+fn package_title(input: &Input) -> Option<String> {
+    input.changelogs.first()?.title.clone().filter(|title| title.starts_with('@') && !title.contains(' '))
 }
 
 /// Repositories and folders are named in lower case, even when the project is not.
 fn as_the_notes_spell(name: &str, notes: &[&Note]) -> String {
     let mut spellings: BTreeMap<&str, usize> = BTreeMap::new();
-    // The first word of a note has a capital anyway.
-    let words = notes.iter().rev().take(300).flat_map(|note| note.text.split(' ').skip(1));
+// The first word of a note has a capital anyway, and a word in code has its tag attached.
+    let markup = notes.iter().rev().take(300).filter_map(|note| note.html.without_slots());
+    let words = markup.flat_map(|markup| markup.split(' ').skip(1));
     words.filter(|word| word.eq_ignore_ascii_case(name)).for_each(|word| *spellings.entry(word).or_default() += 1);
     spellings
         .into_iter()

@@ -109,13 +109,16 @@ fn choose(mut all: Vec<Candidate>, lines: &[Line], title: Option<&str>) -> Vec<C
         let is_unmistakable = heading.version.number_count() > 2 || heading.version.bare() != heading.version.as_str();
         let starts_release = if heading.version.is_unreleased() {
             heading.is_bare || (current.is_none() && sure_level.is_none_or(|level| candidate.level <= level))
-        } else if repeats && (!heading.is_bare || heading.runs_on) {
+        } else if repeats && (!heading.is_bare || heading.runs_on || (is_inside && !is_dated)) {
             // "Kubernetes v1.14 Release Notes", inside v1.14.0.
+            false
+        } else if !is_dated && current.is_some_and(|current| is_in_section(&candidate, current, lines)) {
+            // "1.9.1" under "Docker known issues".
             false
         } else if !is_ours {
             is_dated && !is_inside
         } else if heading.runs_on {
-            is_dated || (!is_inside && (is_unmistakable || sure_level == Some(candidate.level)))
+            is_dated || (!is_inside && (heading.version.number_count() > 2 || sure_level == Some(candidate.level)))
         } else {
             heading.is_bare || is_dated || !is_inside || is_unmistakable
         };
@@ -129,6 +132,15 @@ fn choose(mut all: Vec<Candidate>, lines: &[Line], title: Option<&str>) -> Vec<C
         move |one| has_version || one.heading.is_bare
     });
     chosen
+}
+
+/// Whether the heading just above a candidate is a section of the current release that encloses it.
+fn is_in_section(candidate: &Candidate, current: &Candidate, lines: &[Line]) -> bool {
+    let mut levels = lines[current.line..candidate.line].iter().rev().take(500).filter_map(|line| match line.shape {
+        Shape::Heading(level) => Some(level),
+        _ => None,
+    });
+    levels.find(|&level| level < candidate.level).is_some_and(|level| level > current.level)
 }
 
 /// A heading such as `# 1.2` or "Release notes for 1.2" that only gathers the releases under it.

@@ -45,8 +45,8 @@ impl Order {
                     _ => Err("is ambiguous: nothing in the file shows whether day or month comes first"),
                 }
             }
-            Reading::Numeric { day_first, month_first } => day_first.or(month_first).ok_or("does not exist"),
-            Reading::Impossible => Err("does not exist"),
+            Reading::Numeric { day_first, month_first } => day_first.or(month_first).ok_or("is not a real date"),
+            Reading::Impossible => Err("is not a real date"),
         }
     }
 }
@@ -134,9 +134,9 @@ pub fn find(text: &str) -> Option<(Reading, Range<usize>)> {
                     (Date::new(year, second, first).ok(), Date::new(year, first, second).ok());
                 (Reading::Numeric { day_first, month_first }, 3)
             }
-            [Year(_), Small(_) | Unknown, Unknown | Token::Other, ..] if between(0) == between(1) => {
-                (Reading::Partial, 3)
-            }
+            [Year(_), Small(_) | Unknown, Unknown, ..] => (Reading::Partial, 3),
+            [Year(_), Small(_) | Token::Other, Small(_) | Token::Other, ..] if between(0) == between(1) && between(0) != " " => (Reading::Impossible, 3),
+            [Token::Other, Small(_), Year(_), ..] | [Small(_), Token::Other, Year(_), ..] => (Reading::Impossible, 3),
             // With two digits, a year could stand at either end.
             [Small(_), Small(_), Small(_), ..] if between(0) == between(1) && ["/", "-"].contains(&between(0)) => {
                 (Reading::Partial, 3)

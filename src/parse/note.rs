@@ -132,7 +132,7 @@ fn take_credits(texts: &mut [(Line, Cow<str>)], context: &Context) -> Credits {
         cut(&mut texts[0].1, found.span);
         credits = found.credits;
     }
-    let mut in_sublist = false;
+    let (mut in_sublist, mut asides) = (false, Credits::default());
     for at in 0..texts.len() {
         in_sublist |= at > 0 && texts[at].0.is_bullet();
         let ends_paragraph = texts.get(at + 1).is_none_or(|(next, text)| {
@@ -146,12 +146,16 @@ fn take_credits(texts: &mut [(Line, Cow<str>)], context: &Context) -> Credits {
         };
         let is_signed = !found.credits.authors.is_empty() && !found.credits.prs.is_empty();
         // Mid-paragraph or in a sub-list, a bare reference belongs to its sentence and stays there.
-        if is_signed || (ends_paragraph && !in_sublist) {
+if is_signed || (ends_paragraph && !in_sublist && (at > 0 || found.span.start > 0)) {
             cut(text, found.span);
-        } else if !in_sublist {
-            continue;
+            // The last full trailer is the note's own, and so comes first.
+            credits = if is_signed && !credits.authors.is_empty() && !text.is_empty() { trailer::join(found.credits, credits) } else { trailer::join(credits, found.credits) };
+        } else if ends_paragraph {
+            asides = trailer::join(asides, found.credits);
         }
-        credits = trailer::join(credits, found.credits);
+    }
+    if credits.prs.is_empty() && credits.commits.is_empty() {
+        credits = trailer::join(credits, asides);
     }
     if credits.prs.is_empty() && credits.commits.is_empty() {
         let prose = texts.iter_mut().rev().filter(|(line, _)| line.shape != Shape::Verbatim);

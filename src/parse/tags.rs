@@ -62,7 +62,7 @@ const LONGEST_TAG: usize = 48;
 /// Reads the tags at the start of a note's Markdown.
 pub fn read(source: &str) -> Tags {
     let mut tags =
-        Tags { kind: vocabulary::kind_of_emoji(source), is_breaking: source.starts_with('💥'), scopes: Vec::new() };
+        Tags { kind: vocabulary::kind_of_emoji(source), is_breaking: source.starts_with(['💥', '❗']), scopes: Vec::new() };
     let mut rest = source;
     for _ in 0..4 {
         rest = rest.trim_start_matches(|c: char| c == ' ' || (!c.is_ascii() && !c.is_alphanumeric() && c != '【'));
@@ -100,7 +100,9 @@ fn one_tag(text: &str, tags: &mut Tags) -> Option<usize> {
     {
         (!after.starts_with('(') && tags.take(inner)).then_some(after)?
     } else if let Some((inner, after)) = between("`", "`") {
-        inner.contains('(').then(|| conventional(inner, tags))?.filter(|_| !inner.ends_with("()")).map(|()| after)?
+        // `Fix` and `fix(core)` are tags, but `add` and `remove()` are code.
+        let is_tag = (inner.starts_with(char::is_uppercase) || inner.contains('(')) && !inner.ends_with("()");
+        is_tag.then(|| conventional(inner, tags))?.map(|()| after)?
     } else {
         let (inner, after) = text.split_once([':', '：']).filter(|(inner, _)| inner.len() <= LONGEST_TAG)?;
         conventional(inner, tags).map(|()| after)?

@@ -80,12 +80,9 @@ pub fn closing(line: &str, context: Option<&Context>) -> Option<Trailer> {
     while let Some((before, earlier)) = peel(rest, context) {
         let is_unlinked =
             earlier.prs.iter().any(|pr| pr.url.is_none()) && credits.prs.iter().any(|pr| pr.url.is_some());
-        let is_quoted = !earlier.prs.is_empty()
-            && !credits.prs.is_empty()
-            && !credits.authors.is_empty()
-            && (is_unlinked || !sigs.is_empty());
-        // "Fix #12 (abc1234)" names an issue, and a note is never all trailer.
-        if is_quoted || (before.is_empty() && !rest.starts_with('(') && earlier.authors.is_empty()) {
+        let is_complete = !credits.prs.is_empty() && !credits.authors.is_empty();
+        let is_its_equal = !earlier.prs.is_empty() && !earlier.authors.is_empty() && !is_unlinked && sigs.is_empty();
+        if is_complete && !is_its_equal {
             break;
         }
         credits = join(earlier, credits);
