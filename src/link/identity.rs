@@ -23,7 +23,8 @@ pub fn name(input: &Input, repository: Option<&Repository>, notes: &[&Note]) -> 
     match &input.config.name {
         _ if input.is_package => input.folder.to_owned(),
         Some(name) => name.clone(),
-        None => package_title(input).unwrap_or_else(|| as_the_notes_spell(repository.map_or(input.folder, Repository::name), notes)),
+        None => package_title(input)
+            .unwrap_or_else(|| as_the_notes_spell(repository.map_or(input.folder, Repository::name), notes)),
     }
 }
 
@@ -35,7 +36,7 @@ fn package_title(input: &Input) -> Option<String> {
 /// Repositories and folders are named in lower case, even when the project is not.
 fn as_the_notes_spell(name: &str, notes: &[&Note]) -> String {
     let mut spellings: BTreeMap<&str, usize> = BTreeMap::new();
-// The first word of a note has a capital anyway, and a word in code has its tag attached.
+    // The first word of a note has a capital anyway, and a word in code has its tag attached.
     let markup = notes.iter().rev().take(300).filter_map(|note| note.html.without_slots());
     let words = markup.flat_map(|markup| markup.split(' ').skip(1));
     words.filter(|word| word.eq_ignore_ascii_case(name)).for_each(|word| *spellings.entry(word).or_default() += 1);

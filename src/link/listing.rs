@@ -1,6 +1,6 @@
 //! Picks the notes that stand for a change, so that a list shows each change once.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::{NoteId, Project, ReleaseId};
 
@@ -8,7 +8,7 @@ impl Project {
     /// Lower is better: a final release's edited wording, on the highest line, where it first came out.
     fn rank(&self, release: Option<ReleaseId>) -> (bool, isize, isize) {
         let Some(id) = release else { return (true, 1, 0) };
-        let is_prerelease = self.version(id).is_prerelease();
+        let is_prerelease = self.releases[id].is_prerelease;
         let line = self.releases[id].line.map_or(0, |line| -1 - line as isize);
         (is_prerelease, line, if is_prerelease { -(id as isize) } else { id as isize })
     }
@@ -21,10 +21,10 @@ impl Project {
 
     /// Of each change among `notes`, those of its best release. Keeps their order.
     pub fn once_each(&self, notes: impl Iterator<Item = NoteId> + Clone) -> Vec<NoteId> {
-        let mut best: HashMap<usize, Option<ReleaseId>> = HashMap::default();
+        let mut best: HashMap<usize, Option<ReleaseId>> = HashMap::with_capacity(notes.size_hint().0);
         for note in notes.clone().map(|note| &self.notes[note]) {
             let release = best.entry(note.change).or_insert(note.release);
-            if self.rank(note.release) < self.rank(*release) {
+            if note.release != *release && self.rank(note.release) < self.rank(*release) {
                 *release = note.release;
             }
         }
@@ -33,18 +33,14 @@ impl Project {
 
     /// Drops a note that says just what an earlier one of its change does, as under a second kind.
     fn without_repeats(&self, notes: impl Iterator<Item = NoteId>) -> Vec<NoteId> {
-        let mut seen = HashSet::default();
-        let is_new = |&note: &NoteId| {
-            let source = self.source(note);
-            let prs = source.credits.prs.iter().fold(0_u64, |mixed, pr| mixed.rotate_left(20) ^ pr.number);
-            seen.insert((self.notes[note].change, source.wording.ok_or(&source.text), prs))
-        };
-        notes.filter(is_new).collect()
+        let mut seen = HashSet::with_capacity(notes.size_hint().1.unwrap_or(0));
+        notes.filter(|&note| seen.insert((self.notes[note].change, self.notes[note].statement))).collect()
     }
 
     /// Adds, where only another copy says that action is required, that copy.
     pub fn with_action_wording(&self, notes: Vec<NoteId>) -> Vec<NoteId> {
-        let marked = notes.iter().filter(|&&note| self.source(note).action_required);
+        let marked =
+            notes.iter().filter(|&&note| self.change_of(note).action_required && self.source(note).action_required);
         let mut told: HashSet<usize> = marked.map(|&note| self.notes[note].change).collect();
         let mut all = Vec::with_capacity(notes.len());
         for note in notes {

@@ -22,7 +22,7 @@ use rayon::prelude::*;
 use crate::config::ProjectConfig;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Body, Changelog, Date, DocumentationLink, Kind, Note, Release, Repository, Version};
-use crate::text::{short_hash, slug};
+use crate::text::{short_hash, slug, stable_hash};
 pub use changes::Change;
 pub use history::History;
 pub use modules::Module;
@@ -70,6 +70,7 @@ pub struct LinkedRelease {
     pub earliest_date: Option<Date>,
     pub line: Option<usize>,
     pub notes: Range<NoteId>,
+    is_prerelease: bool,
     /// The same for a final release and its pre-releases: the highest of them.
     pub cycle: ReleaseId,
 }
@@ -99,6 +100,10 @@ pub struct LinkedNote {
     pub anchor: String,
     pub kind: Kind,
     pub change: usize,
+    /// The same for notes with the same words.
+    pub wording: u64,
+    /// The same for notes with the same words and PRs.
+    statement: u64,
     /// Shared by the notes of a change that PR numbers tie together. Any other tie is an inference.
     pub cluster: NoteId,
     pub groups: Vec<usize>,
@@ -203,6 +208,7 @@ fn number(sources: Vec<Arc<Release>>, input: &Input) -> (Vec<LinkedRelease>, Vec
             line,
             notes: first_note..first_note + source.body.notes.len(),
             cycle: id,
+            is_prerelease: version.is_prerelease(),
             source,
         });
     }
@@ -225,7 +231,10 @@ fn unlinked_notes(release: Option<ReleaseId>, body: &Body) -> impl Iterator<Item
             .map_or_else(|| format!("note-{}", short_hash(&note.text)), |pr| format!("pr-{}", pr.number));
         let count = uses.entry(base.clone()).and_modify(|count| *count += 1).or_insert(1);
         let anchor = if *count == 1 { base } else { format!("{base}-{count}") };
+        let wording = note.wording.unwrap_or_else(|| stable_hash(&note.text));
         LinkedNote {
+            wording,
+            statement: note.credits.prs.iter().fold(wording, |mixed, pr| mixed.rotate_left(20) ^ pr.number),
             release,
             index,
             anchor,

@@ -64,7 +64,7 @@ impl Html {
 
     /// The markup, if it has no slots to fill.
     pub fn without_slots(&self) -> Option<&str> {
-        (!self.0.contains(SLOT_EDGE)).then_some(&self.0)
+        memchr::memchr(SLOT_EDGE as u8, self.0.as_bytes()).is_none().then_some(&self.0)
     }
 
     pub fn pieces(&self) -> impl Iterator<Item = Piece<'_>> {

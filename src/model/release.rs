@@ -1,5 +1,6 @@
 //! A release as its changelog tells it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -195,11 +196,13 @@ pub struct PullRequest {
 }
 
 impl PullRequest {
-    pub fn url(&self, repository: Option<&Repository>) -> Option<String> {
-        self.url.clone().or_else(|| {
-            let number = self.number.to_string();
-            if self.is_merge_request { repository?.merge_request(&number) } else { Some(repository?.pull(&number)) }
-        })
+    pub fn url(&self, repository: Option<&Repository>) -> Option<Cow<'_, str>> {
+        let number = || self.number.to_string();
+        match &self.url {
+            Some(url) => Some(url.into()),
+            None if self.is_merge_request => Some(repository?.merge_request(&number())?.into()),
+            None => Some(repository?.pull(&number()).into()),
+        }
     }
 
     pub fn label(&self) -> String {

@@ -69,6 +69,11 @@ impl List {
     }
 }
 
+/// "Fixed versions" is not a kind of note.
+pub fn is_list_label(text: &str) -> bool {
+    List::named(text).is_some()
+}
+
 fn read_line(advisory: &mut Advisory, list: &mut Option<List>, text: &str, is_bullet: bool) {
     let (label, rest) = text.split_once(':').unwrap_or((text, ""));
     let entry = match List::named(label) {

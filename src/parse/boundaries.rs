@@ -9,9 +9,9 @@ use super::date::{self, Order};
 use super::front_matter::FrontMatter;
 use super::heading::{self, ReleaseHeading};
 use super::lines::{Line, Shape};
+use super::sections::Title;
 use super::{Context, markdown, vocabulary};
 use crate::diagnostic::Diagnostic;
-use crate::limits;
 use crate::model::{Date, Version};
 use crate::text::slug;
 
@@ -39,9 +39,13 @@ pub fn find<'a>(
 ) -> (Vec<Line<'a>>, Option<String>, Vec<Boundary>) {
     let is_heading = |line: &Line| matches!(line.shape, Shape::Heading(_));
     let title_line = lines.iter().position(is_heading);
-    let title = title_line.map(|at| markdown::inline(lines[at].text, false, lines[at].span(), context).text);
+    let title = title_line.map(|at| context.titles[lines[at].text].heading.text.clone());
 
-    let mut chosen = choose(candidates(&lines, is_heading, context), &lines, title.as_deref());
+    let mut chosen = choose(
+        candidates(&lines, |line| is_heading(line) && context.titles[line.text].names_release, context),
+        &lines,
+        title.as_deref(),
+    );
     if chosen.is_empty() {
         chosen.extend(whole_file(&lines, front, context));
     }
@@ -75,10 +79,11 @@ fn candidates(lines: &[Line], wanted: impl Fn(&Line) -> bool + Sync, context: &C
     let wanted: Vec<usize> = (0..lines.len()).filter(|&at| wanted(&lines[at])).collect();
     let read = |at: usize| {
         let line = &lines[at];
-        (line.text.len() <= limits::HEADING_BYTES).then_some(())?;
-        let rendered = markdown::inline(line.content(), false, line.span(), context);
-        let heading = heading::read(&rendered.text, rendered.first_link)?;
-        let level = if let Shape::Heading(level) = line.shape { level } else { 1 };
+        let (level, title) = match line.shape {
+            Shape::Heading(level) => (level, context.titles[line.text].clone()),
+            _ => (1, Title::read(line.content(), line.span(), context)),
+        };
+        let heading = heading::read(&title.heading.text, title.link)?;
         Some(Candidate { heading, line: at, level, span: line.span(), date_span: line.span() })
     };
     wanted.into_par_iter().with_min_len(64).filter_map(read).collect()

@@ -135,7 +135,11 @@ pub fn find(text: &str) -> Option<(Reading, Range<usize>)> {
                 (Reading::Numeric { day_first, month_first }, 3)
             }
             [Year(_), Small(_) | Unknown, Unknown, ..] => (Reading::Partial, 3),
-            [Year(_), Small(_) | Token::Other, Small(_) | Token::Other, ..] if between(0) == between(1) && between(0) != " " => (Reading::Impossible, 3),
+            [Year(_), Small(_) | Token::Other, Small(_) | Token::Other, ..]
+                if between(0) == between(1) && between(0) != " " =>
+            {
+                (Reading::Impossible, 3)
+            }
             [Token::Other, Small(_), Year(_), ..] | [Small(_), Token::Other, Year(_), ..] => (Reading::Impossible, 3),
             // With two digits, a year could stand at either end.
             [Small(_), Small(_), Small(_), ..] if between(0) == between(1) && ["/", "-"].contains(&between(0)) => {

@@ -21,7 +21,7 @@ pub fn list(lines: &[Line], heading: Option<&Heading>) -> Option<(Vec<Dependency
 }
 
 fn change(text: &str, heading: &str) -> Option<DependencyChange> {
-    let (module, rest) = text.split_once(' ')?;
+    let (module, rest) = text.split_at(text.bytes().position(|b| b == b' ')?);
     let module = module
         .strip_suffix(':')
         .filter(|name| name.bytes().all(|b| b.is_ascii_alphanumeric() || b"./-_@~".contains(&b)))?;

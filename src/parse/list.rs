@@ -276,6 +276,7 @@ fn fold_ends(lines: &[Line]) -> Vec<Range<usize>> {
 fn is_contents_entry(lines: &[Line]) -> bool {
     let is_inner_link = |text: &str| {
         text.starts_with('[')
+            && text.ends_with(')')
             && text.rsplit_once("](#").is_some_and(|(_, anchor)| anchor.ends_with(')') && !anchor.contains(' '))
     };
     lines.iter().all(|line| line.is_empty() || (line.is_bullet() && is_inner_link(line.content())))

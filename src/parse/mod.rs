@@ -50,13 +50,21 @@ struct Context<'a> {
     file: &'a Arc<SourceFile>,
     /// Link definitions by lower-case label, wherever in the file they stand.
     definitions: HashMap<String, &'a str>,
+    /// Each distinct heading, read once: a long changelog has the same few in every release.
+    titles: HashMap<&'a str, sections::Title>,
     diagnostics: Mutex<Vec<Diagnostic>>,
     images: Mutex<BTreeSet<String>>,
 }
 
 impl<'a> Context<'a> {
     fn new(file: &'a Arc<SourceFile>) -> Self {
-        Self { file, definitions: HashMap::default(), diagnostics: Mutex::default(), images: Mutex::default() }
+        Self {
+            file,
+            definitions: HashMap::default(),
+            titles: HashMap::default(),
+            diagnostics: Mutex::default(),
+            images: Mutex::default(),
+        }
     }
 
     fn origin(&self, span: Range<usize>) -> Origin {
@@ -93,6 +101,7 @@ pub fn changelog(file: &Arc<SourceFile>) -> Changelog {
     let mut context = Context::new(file);
     let front = front_matter::read(&file.text);
     let lines = lines::scan(front.end, &mut context);
+    context.titles = sections::titles(&lines, &context);
     let (lines, title, boundaries) = boundaries::find(lines, &front, &context);
 
     let preamble_end = boundaries.first().map_or(lines.len(), |first| first.line);

@@ -46,26 +46,23 @@ pub fn read(lines: &[Line], label: Option<String>, in_urgent_section: bool, cont
 
 /// A hash of the lower-case letters and digits, which is how copies of one text are compared.
 pub fn wording(text: &str) -> Option<u64> {
-    let mut letters = String::with_capacity(text.len());
+    let mut letters = Vec::with_capacity(text.len());
     // Two Chinese or Japanese characters count as a word.
-    let (mut half_words, mut in_word) = (0, false);
-    for c in text.chars() {
-        let is_letter = c.is_alphanumeric();
-        if is_letter {
-            if c.is_ascii() {
-                letters.push(c.to_ascii_lowercase())
-            } else {
-                letters.extend(c.to_lowercase())
-            }
-            half_words += if is_unspaced(c) { 1 } else { 2 * usize::from(!in_word) };
-        }
-        in_word = is_letter || (in_word && c != ' ');
+    let mut half_words = 0;
+    if text.is_ascii() {
+        letters.extend(text.bytes().filter(u8::is_ascii_alphanumeric).map(|b| b.to_ascii_lowercase()));
+    } else {
+        letters =
+            text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>().into_bytes();
+        half_words = text.chars().filter(|&c| is_unspaced(c)).count();
     }
+    let is_word = |word: &&str| word.contains(|c: char| c.is_alphanumeric() && !is_unspaced(c));
+    half_words += 2 * text.split(' ').filter(is_word).take(FEWEST_WORDS).count();
     (half_words >= 2 * FEWEST_WORDS).then(|| stable_hash(letters))
 }
 
 /// The note's Markdown as a document of its own, and what its trailers said.
-fn without_trailers(lines: &[Line], context: &Context) -> (String, Credits) {
+fn without_trailers<'a>(lines: &[Line<'a>], context: &Context) -> (Cow<'a, str>, Credits) {
     let mut texts: Vec<(Line, Cow<str>)> = Vec::with_capacity(lines.len());
     for line in lines.iter().filter(|line| line.shape != Shape::Hidden) {
         match texts.last_mut() {
@@ -85,6 +82,9 @@ fn without_trailers(lines: &[Line], context: &Context) -> (String, Credits) {
     while texts.pop_if(|(line, _)| line.shape == Shape::Blank).is_some() {}
     let credits = take_credits(&mut texts, context);
 
+    if texts.len() == 1 {
+        return (texts.swap_remove(0).1, credits);
+    }
     let head = &lines[0];
     let first_indented =
         texts.iter().skip(1).map(|(line, _)| line).find(|line| line.indent > 0 && line.shape != Shape::Blank);
@@ -103,7 +103,7 @@ fn without_trailers(lines: &[Line], context: &Context) -> (String, Credits) {
         }
         source.push_str(text);
     }
-    (source, credits)
+    (source.into(), credits)
 }
 
 fn without_doubled_bullet<'a>(line: &Line<'a>) -> Cow<'a, str> {
@@ -122,10 +122,14 @@ fn continues_trailer(previous: &str, line: &Line) -> bool {
 
 fn take_credits(texts: &mut [(Line, Cow<str>)], context: &Context) -> Credits {
     let cut = |text: &mut Cow<str>, span: std::ops::Range<usize>| {
-        let (before, after) = (&text[..span.start], &text[span.end..]);
+        let whole = std::mem::take(text);
+        let (before, after) = (&whole[..span.start], &whole[span.end..]);
         let doubles_stop = after.len() == 1 && before.ends_with(['.', '!', '?']);
         let after = if doubles_stop || (before.is_empty() && after == ".") { "" } else { after };
-        *text = [before, after].concat().into();
+        *text = match whole {
+            Cow::Borrowed(whole) if after.is_empty() => whole[..span.start].into(),
+            _ => [before, after].concat().into(),
+        };
     };
     let mut credits = Credits::default();
     if let Some(found) = trailer::opening(&texts[0].1, context) {
@@ -146,10 +150,14 @@ fn take_credits(texts: &mut [(Line, Cow<str>)], context: &Context) -> Credits {
         };
         let is_signed = !found.credits.authors.is_empty() && !found.credits.prs.is_empty();
         // Mid-paragraph or in a sub-list, a bare reference belongs to its sentence and stays there.
-if is_signed || (ends_paragraph && !in_sublist && (at > 0 || found.span.start > 0)) {
+        if is_signed || (ends_paragraph && !in_sublist && (at > 0 || found.span.start > 0)) {
             cut(text, found.span);
             // The last full trailer is the note's own, and so comes first.
-            credits = if is_signed && !credits.authors.is_empty() && !text.is_empty() { trailer::join(found.credits, credits) } else { trailer::join(credits, found.credits) };
+            credits = if is_signed && !credits.authors.is_empty() && !text.is_empty() {
+                trailer::join(found.credits, credits)
+            } else {
+                trailer::join(credits, found.credits)
+            };
         } else if ends_paragraph {
             asides = trailer::join(asides, found.credits);
         }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::lines::{Line, Shape};
@@ -9,8 +10,8 @@ use super::list::{self, Block, Bullets};
 use super::markdown::{self, Style};
 use super::vocabulary::{self, Topic};
 use super::{Context, advisory, heading, note, trailer};
+use crate::limits;
 use crate::model::{Body, Heading, Html, Item, Kind, Note, Role, Section, Version};
-use crate::text::slug;
 
 #[derive(Clone, Copy)]
 pub enum Place<'a> {
@@ -41,6 +42,40 @@ impl Part {
     pub fn has_kind(&self) -> bool {
         self.kind.is_some()
     }
+}
+
+/// What a heading says.
+#[derive(Clone)]
+pub struct Title {
+    pub heading: Heading,
+    pub link: Option<String>,
+    /// Whether it could start a release at all.
+    pub names_release: bool,
+    since: Option<Version>,
+    kind: Option<Kind>,
+    topic: Option<Topic>,
+}
+
+impl Title {
+    pub fn read(source: &str, span: Range<usize>, context: &Context) -> Self {
+        let markdown::Rendered { html, text, first_link, .. } = markdown::inline(source, true, span, context);
+        let is_short = text.len() <= limits::HEADING_BYTES;
+        Self {
+            names_release: is_short && heading::read(&text, None).is_some(),
+            since: is_short.then(|| heading::since(&text)).flatten(),
+            kind: is_short.then(|| vocabulary::kind_of_heading(&text)).flatten(),
+            topic: is_short.then(|| vocabulary::topic_of_heading(&text)).flatten(),
+            link: first_link,
+            heading: Heading { html, text },
+        }
+    }
+}
+
+pub fn titles<'a>(lines: &[Line<'a>], context: &Context) -> HashMap<&'a str, Title> {
+    let headings = lines.iter().rev().filter(|line| matches!(line.shape, Shape::Heading(_)));
+    let distinct: Vec<_> =
+        headings.map(|line| (line.text, line.span())).collect::<HashMap<_, _>>().into_iter().collect();
+    distinct.into_par_iter().with_min_len(64).map(|(text, span)| (text, Title::read(text, span, context))).collect()
 }
 
 /// A paragraph such as `BUG FIXES:` ranks below every real heading.
@@ -99,24 +134,20 @@ fn outline(lines: &[Line], place: Place, read: &mut Read, context: &Context) -> 
             Shape::Text if is_label(lines, at) => LABEL_LEVEL,
             _ => continue,
         };
-        let title = if level == LABEL_LEVEL { line.text.trim_matches(['*', '_', ':', '：']) } else { line.text };
-        let rendered = markdown::inline(title, true, line.span(), context);
-        let since = matches!(place, Place::Release(_)).then(|| heading::since(&rendered.text)).flatten();
-        let (kind, topic) = (vocabulary::kind_of_heading(&rendered.text), topic_of(&rendered.text, place));
-        let is_bold = line.text.starts_with("**") || line.text.starts_with("__");
-        let is_shouted = title.contains(char::is_uppercase) && !title.contains(char::is_lowercase);
-        let is_told = kind.is_some()
-            || topic.is_some()
-            || since.is_some()
-            || is_shouted
-            || (is_bold && !line.text.ends_with(':'));
-        if rendered.text.is_empty() || (level == LABEL_LEVEL && !is_told) {
+        let title = match level {
+            LABEL_LEVEL => Title::read(line.text.trim_matches(['*', '_', ':', '：']), line.span(), context),
+            _ => context.titles[line.text].clone(),
+        };
+        if title.heading.text.is_empty() || (level == LABEL_LEVEL && !is_meant_as_heading(line.text, &title)) {
             continue;
         }
+        let Title { heading, since, kind, topic, .. } = title;
+        let since = since.filter(|_| matches!(place, Place::Release(_)));
+        let topic = if is_major_changes(&heading.text, place) { Some(Topic::Action) } else { topic };
         parts.last_mut().expect("starts with one").lines.end = at;
         open.truncate(open.partition_point(|&outer| parts[outer].level < level));
         if since.is_some() && read.since.is_none() {
-            (read.since, read.since_line) = (since, Some(rendered.html));
+            (read.since, read.since_line) = (since, Some(heading.html));
             parts.push(Part { parent: open.last().copied(), ..untitled(at + 1) });
             continue;
         }
@@ -129,7 +160,7 @@ fn outline(lines: &[Line], place: Place, read: &mut Read, context: &Context) -> 
         });
         open.push(parts.len());
         parts.push(Part {
-            heading: Some(Heading { html: rendered.html, text: rendered.text }),
+            heading: Some(heading),
             level,
             parent,
             lines: at + 1..lines.len(),
@@ -145,14 +176,19 @@ fn outline(lines: &[Line], place: Place, read: &mut Read, context: &Context) -> 
     parts
 }
 
-fn topic_of(heading: &str, place: Place) -> Option<Topic> {
-    // Changesets call breaking changes "Major Changes". Outside a major release the words mean less.
-    let is_major = matches!(place, Place::Release(version) if version.numbers()[1..] == [0; 3]);
-    if is_major && slug(heading) == "major-changes" {
-        Some(Topic::Action)
-    } else {
-        vocabulary::topic_of_heading(heading)
-    }
+/// Changesets call breaking changes "Major Changes". Outside a major release the words mean less.
+fn is_major_changes(heading: &str, place: Place) -> bool {
+    heading.eq_ignore_ascii_case("major changes")
+        && matches!(place, Place::Release(version) if version.numbers()[1..] == [0; 3])
+}
+
+/// Of the lines that stand over a list, these are headings and the rest introduce it as prose.
+fn is_meant_as_heading(line: &str, title: &Title) -> bool {
+    let text = &title.heading.text;
+    let is_bold = (line.starts_with("**") || line.starts_with("__")) && !line.ends_with(':');
+    let is_shouted = text.contains(char::is_uppercase) && !text.contains(char::is_lowercase);
+    let is_known = title.kind.is_some() || title.topic.is_some() || title.since.is_some();
+    (is_known || is_shouted || is_bold) && !advisory::is_list_label(text)
 }
 
 /// Whether a line stands alone over a list, as a heading would.

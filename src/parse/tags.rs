@@ -61,8 +61,11 @@ const LONGEST_TAG: usize = 48;
 
 /// Reads the tags at the start of a note's Markdown.
 pub fn read(source: &str) -> Tags {
-    let mut tags =
-        Tags { kind: vocabulary::kind_of_emoji(source), is_breaking: source.starts_with(['💥', '❗']), scopes: Vec::new() };
+    let mut tags = Tags {
+        kind: vocabulary::kind_of_emoji(source),
+        is_breaking: source.starts_with(['💥', '❗']),
+        scopes: Vec::new(),
+    };
     let mut rest = source;
     for _ in 0..4 {
         rest = rest.trim_start_matches(|c: char| c == ' ' || (!c.is_ascii() && !c.is_alphanumeric() && c != '【'));

@@ -89,7 +89,7 @@ pub fn closing(line: &str, context: Option<&Context>) -> Option<Trailer> {
         rest = before.trim_end_matches([' ', ',']);
         rest = [" -", " –", " —"].iter().find_map(|dash| rest.strip_suffix(dash)).unwrap_or(rest);
     }
-    credits.sigs.extend(sigs);
+    credits = join(credits, Credits { sigs, ..Credits::default() });
     let has_any = !(credits.prs.is_empty() && credits.commits.is_empty() && credits.authors.is_empty());
     has_any.then(|| Trailer { credits, span: floor + rest.len()..end })
 }
@@ -131,6 +131,9 @@ pub fn linked_pr(url: &str) -> Option<PullRequest> {
 
 pub fn join(mut first: Credits, second: Credits) -> Credits {
     fn add<T>(to: &mut Vec<T>, more: Vec<T>, same: impl Fn(&T, &T) -> bool) {
+        if to.is_empty() {
+            return *to = more;
+        }
         for one in more {
             // Only the nearest are compared, so that an absurdly long list stays linear.
             if !to.iter().rev().take(64).any(|kept| same(kept, &one)) {
@@ -161,13 +164,23 @@ fn without_sigs(text: &str) -> (&str, Vec<String>) {
 }
 
 fn sig_names(list: &str) -> Vec<String> {
-    let names = list.split(',').flat_map(|part| part.split(" and "));
+    let mut names = Vec::new();
+    for part in list.split(',') {
+        let mut name = String::new();
+        for word in part.split(' ').map(|word| word.trim_end_matches('.')).chain(["and"]) {
+            match word {
+                "and" => {
+                    names.extend(Some(std::mem::take(&mut name)).filter(|name| name.contains(char::is_alphanumeric)))
+                }
+                // Whatever stands before a repeated "SIG" is a slip.
+                "SIG" => name.clear(),
+                "" => {}
+                _ if name.is_empty() => name.push_str(word),
+                _ => name.extend([" ", word]),
+            }
+        }
+    }
     names
-        .map(|name| name.rsplit("SIG ").next().unwrap_or(name).trim_matches([' ', '.']))
-        .map(|name| name.strip_prefix("and ").unwrap_or(name))
-        .filter(|name| name.contains(char::is_alphanumeric))
-        .map(str::to_owned)
-        .collect()
 }
 
 /// Takes one group of credits off the end of `text`.
@@ -184,12 +197,13 @@ fn peel<'a>(text: &'a str, context: Option<&Context>) -> Option<(&'a str, Credit
     let mut cursor = Cursor::new(inside.unwrap_or(token), context);
     cursor.credits_run();
     let is_credit = cursor.has_reference() || !cursor.credits.authors.is_empty();
+    (cursor.rest.is_empty() && is_credit).then_some(())?;
     // `f(#1)` and `@cache(…)` are code.
     let is_apart = before.is_empty()
         || !before.ends_with(|c: char| c.is_ascii_alphanumeric())
         || !cursor.credits.authors.is_empty() && cursor.has_reference()
         || token.contains("](");
-    (cursor.rest.is_empty() && is_credit && is_apart).then_some(())?;
+    is_apart.then_some(())?;
     if inside.is_some() {
         return Some((before, cursor.credits));
     }
@@ -253,7 +267,8 @@ fn last_token_start(text: &str) -> Option<usize> {
 
 /// The number at the end of a PR's or issue's address, and whether it is a merge request's.
 fn number_in_url(url: &str) -> Option<(u64, bool)> {
-    let path = url.strip_prefix("http")?.split(['#', '?']).next()?.trim_end_matches('/');
+    let path = url.strip_prefix("http")?;
+    let path = path[..memchr::memchr2(b'#', b'?', path.as_bytes()).unwrap_or(path.len())].trim_end_matches('/');
     let path = ["/files", "/commits"].iter().find_map(|tab| path.strip_suffix(tab)).unwrap_or(path);
     let (section, number) = path.rsplit_once('/')?;
     let section = section.rsplit('/').next()?;
@@ -320,15 +335,19 @@ impl<'a> Cursor<'a> {
         let code = label.trim_matches('`');
         let credits = &mut self.credits;
         if let Some(pr) = pull_request(label, url) {
-            credits.prs.push(pr);
+            if credits.prs.iter().all(|known| known.number != pr.number) {
+                credits.prs.reserve_exact(1);
+                credits.prs.push(pr);
+            }
         } else if let Some(handle) = author(label, url, !credits.prs.is_empty()) {
-            if !is_one_of(handle, &credits.authors.iter().map(String::as_str).collect::<Vec<_>>()) {
+            if !credits.authors.iter().any(|known| known.eq_ignore_ascii_case(handle)) {
+                credits.authors.reserve_exact(1);
                 credits.authors.push(handle.to_owned());
             }
         } else if autolink::is_commit_hash(code)
-            || (url.is_some_and(|url| url.contains("/commit"))
-                && code.len() >= 6
-                && code.bytes().all(|b| b.is_ascii_hexdigit()))
+            || (code.len() >= 6
+                && code.bytes().all(|b| b.is_ascii_hexdigit())
+                && url.is_some_and(|url| url.contains("/commit")))
         {
             credits.commits.push(Commit { hash: code.to_owned(), url: url.map(str::to_owned) });
         } else if let Some(list) = label.strip_prefix("SIG ").filter(|_| url.is_none()) {
@@ -365,8 +384,9 @@ fn pull_request(label: &str, url: Option<&str>) -> Option<PullRequest> {
 
 /// The link's handle counts over the label's, which is typed by hand.
 fn author<'a>(label: &'a str, url: Option<&'a str>, follows_pr: bool) -> Option<&'a str> {
-    let profile =
-        url.and_then(|url| url.split_once("://")?.1.split_once('/')).filter(|(host, _)| host.starts_with("git"));
+    let profile = url
+        .and_then(|url| url.split_once('/')?.1.strip_prefix('/')?.split_once('/'))
+        .filter(|(host, _)| host.starts_with("git"));
     let linked = profile.map(|(_, path)| path.trim_end_matches('/')).filter(|path| autolink::is_handle(path));
     match label.strip_prefix('@') {
         Some(handle) => linked.or_else(|| {

@@ -116,7 +116,8 @@ pub fn topic_of_heading(heading: &str) -> Option<Topic> {
         "upgrading" | "migration" | "migrating" => return Some(Topic::Action),
         "download" | "downloads" => return Some(Topic::Downloads),
         _ if phrase.starts_with("downloads-for-") => return Some(Topic::Downloads),
-        _ if heading.starts_with('💥') || ["破坏性", "不兼容", "破壊的"].iter().any(|word| heading.contains(word)) => {
+        _ if heading.starts_with('💥') || ["破坏性", "不兼容", "破壊的"].iter().any(|word| heading.contains(word)) =>
+        {
             return Some(Topic::Action);
         }
         _ => {}

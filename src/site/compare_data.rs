@@ -93,8 +93,8 @@ pub fn release(site: &Site, scope: &Scope, release: ReleaseId, out: &mut Vec<u8>
     });
     api::write(out, &view! { notes: notes.collect::<Vec<_>>(), modules: modules.collect::<Vec<_>>() });
     for id in ids {
-        out.extend(paths::SEPARATOR.as_bytes());
-        out.extend(scope.fragment(site, id)?.as_str().unwrap_or_default().as_bytes());
+        out.extend_from_slice(paths::SEPARATOR.as_bytes());
+        out.extend_from_slice(scope.fragment(site, id)?.as_str().unwrap_or_default().as_bytes());
     }
     Ok(())
 }

@@ -12,18 +12,27 @@ use crate::model::Kind;
 /// More groups than this fold to "+N".
 const GROUPS_SHOWN: usize = 3;
 
-/// Most of a note's lists are empty, and those share one value.
-fn list(values: impl Iterator<Item = Value>) -> Value {
-    let values: Vec<Value> = values.collect();
-    if values.is_empty() { EMPTY.with(Value::clone) } else { values.into() }
-}
-
-thread_local! {
-    static EMPTY: Value = Vec::<Value>::new().into();
-}
-
 fn link(name: &str, url: Option<&str>) -> Value {
     Value::from_serializable(&view! { name, url })
+}
+
+/// A note's context. Most notes lack most things, and leaving those out is much of what makes a build fast.
+struct Fields(Context);
+
+impl Fields {
+    fn set(&mut self, name: &'static str, value: Option<impl Into<Value>>) {
+        if let Some(value) = value {
+            self.0.insert_value(name, value.into());
+        }
+    }
+
+    fn list(&mut self, name: &'static str, values: impl Iterator<Item = Value>) {
+        self.set(name, Some(values.collect::<Vec<_>>()).filter(|values| !values.is_empty()));
+    }
+
+    fn links(&mut self, name: &'static str, places: &[Place], ids: &[usize]) {
+        self.list(name, ids.iter().map(|&id| places[id].link().clone()));
+    }
 }
 
 impl Scope {
@@ -31,9 +40,8 @@ impl Scope {
         if let Some(done) = self.fragments[note].get() {
             return Ok(done);
         }
-        let mut html = Vec::with_capacity(2048);
-        site.theme.render("note.html", &self.note_context(site, note), &mut html)?;
-        Ok(self.fragments[note].get_or_init(|| Value::safe_string(String::from_utf8_lossy(&html).trim_end())))
+        let html = site.theme.fragment("note.html", &self.note_context(site, note))?;
+        Ok(self.fragments[note].get_or_init(|| html))
     }
 
     pub fn fragments(&self, site: &Site, notes: impl IntoIterator<Item = NoteId>) -> Result<Value> {
@@ -43,7 +51,6 @@ impl Scope {
     fn note_context(&self, site: &Site, id: NoteId) -> Context {
         let project = &self.project;
         let (note, source, repository) = (&project.notes[id], project.source(id), project.repository.as_ref());
-        let links = |places: &[Place], ids: &[usize]| list(ids.iter().map(|&id| places[id].link().clone()));
         let prs = source.credits.prs.iter().map(|pr| link(&pr.label(), pr.url(repository).as_deref()));
         let commits = source.credits.commits.iter().map(|commit| {
             link(
@@ -64,30 +71,27 @@ impl Scope {
         let copies = self.copies_worth_naming(id);
         let copies = |is_certain: bool| {
             let wanted =
-                copies.iter().filter(|&&(_, copy)| (project.notes[copy].cluster == note.cluster) == is_certain);
-            list(wanted.map(|&(release, copy)| link(&self.releases[release].name, Some(&self.permalink(copy)))))
+                copies.iter().filter(move |&&(_, copy)| (project.notes[copy].cluster == note.cluster) == is_certain);
+            wanted.map(|&(release, copy)| link(&self.releases[release].name, Some(&self.permalink(copy))))
         };
 
-        let mut context = Context::new();
-        let fields = [
-            ("text", Linker::for_section(site, self, note.release, source.section).value(&source.html)),
-            ("label", source.label.as_deref().into()),
-            ("action_required", project.change_of(id).action_required.into()),
-            ("references", list(prs.chain(commits))),
-            ("authors", links(&self.contributors, &note.authors)),
-            ("kind", (note.kind != Kind::Other).then(|| self.kinds[note.kind as usize].link().clone()).into()),
-            ("groups", links(&self.groups, groups)),
-            ("more_groups", links(&self.groups, more_groups)),
-            ("gates", links(&self.gates, &note.gates)),
-            ("areas", list(areas)),
-            ("documentation", list(documentation)),
-            ("also_in", copies(true)),
-            ("also_in_by_text", copies(false)),
-            ("release", note.release.map(|id| self.releases[id].name.as_str()).into()),
-            ("url", self.permalink(id).into()),
-        ];
-        fields.into_iter().for_each(|(name, value)| context.insert_value(name, value));
-        context
+        let mut fields = Fields(Context::new());
+        fields.set("text", Some(Linker::for_section(site, self, note.release, source.section).value(&source.html)));
+        fields.set("url", Some(self.permalink(id)));
+        fields.set("release", note.release.map(|id| self.releases[id].name.as_str()));
+        fields.set("label", source.label.as_deref());
+        fields.set("action_required", project.change_of(id).action_required.then_some(true));
+        fields.set("kind", (note.kind != Kind::Other).then(|| self.kinds[note.kind as usize].link().clone()));
+        fields.list("references", prs.chain(commits));
+        fields.links("authors", &self.contributors, &note.authors);
+        fields.links("groups", &self.groups, groups);
+        fields.links("more_groups", &self.groups, more_groups);
+        fields.links("gates", &self.gates, &note.gates);
+        fields.list("areas", areas);
+        fields.list("documentation", documentation);
+        fields.list("also_in", copies(true));
+        fields.list("also_in_by_text", copies(false));
+        fields.0
     }
 
     /// A pre-release is not worth naming beside its own final release.

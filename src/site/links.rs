@@ -174,10 +174,7 @@ impl<'a> Linker<'a> {
             Slot::Commit => Some(repository?.commit(target)),
             Slot::User => Some(repository?.user(target)),
             Slot::Cve => Some(scope.cves[project.cve_named(target)?].url.clone()),
-            Slot::Release => project
-                .release_of(&Version::parse(target)?)
-                .filter(|&id| Some(id) != self.release)
-                .map(|id| scope.releases[id].url.clone()),
+            Slot::Release => project.release_of(&Version::parse(target)?).map(|id| scope.releases[id].url.clone()),
             Slot::Link | Slot::Image | Slot::LinkedImage => None,
         }
     }

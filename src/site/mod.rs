@@ -19,6 +19,7 @@ pub mod api;
 mod compare_data;
 mod feeds;
 mod fragments;
+mod frame;
 mod links;
 mod pages;
 mod paths;
@@ -74,10 +75,10 @@ pub struct Site {
     local_files: LocalFiles,
     title: String,
     stamp: u64,
-    /// Sorted by path.
     routes: Vec<Route>,
     /// The names of search shards depend on their content, so a preview makes them all when one is wanted.
     search_files: OnceLock<Result<HashMap<String, Vec<u8>>>>,
+    frames: frame::Frames,
 }
 
 impl Site {
@@ -123,6 +124,7 @@ impl Site {
             stamp,
             routes: Vec::new(),
             search_files: OnceLock::new(),
+            frames: frame::Frames::default(),
         };
         site.routes = routes::list(&site, static_files)?;
         Ok(site)
@@ -165,7 +167,7 @@ impl Site {
     }
 
     fn route(&self, path: &str) -> Option<&Route> {
-        self.routes.binary_search_by(|route| route.path.as_str().cmp(path)).ok().map(|at| &self.routes[at])
+        self.routes.iter().find(|route| route.path == path)
     }
 
     fn render<'b>(&self, route: &Route, buffers: &'b mut Buffers) -> Result<&'b [u8]> {
@@ -209,7 +211,7 @@ impl Site {
                 return Ok(draft);
             }
             Content::Asset(index) => {
-                draft.extend(self.theme.asset(*index));
+                draft.extend_from_slice(self.theme.asset(*index));
                 return Ok(draft);
             }
             Content::Copy(file) => {

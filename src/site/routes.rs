@@ -1,7 +1,5 @@
 //! Every file of the site, by path. A section with nothing to show is absent.
 
-use rayon::prelude::*;
-
 use super::Site;
 use super::feeds::{self, Feed};
 use super::pages::{Index, Page, Subject};
@@ -86,13 +84,17 @@ impl Routes {
         self.page(&at("releases/"), Page::Releases);
         self.page(&at("latest/"), Page::Latest);
         self.page(&at("search/"), Page::Search);
-        self.pages(&scope.releases, Page::Release);
         self.pages(&scope.lines, Page::Line);
         self.pages(&scope.cves, Page::Cve);
         self.pages(&scope.modules, Page::Module);
         self.file(at("api/releases.json"), Content::ReleasesJson);
+        // One release's files are made together, while its notes are in the processor's cache.
         for (id, release) in scope.releases.iter().enumerate() {
+            self.page(&release.path, Page::Release(id));
             self.file(at(&format!("api/releases/{}.json", release.slug)), Content::ReleaseJson(id));
+            if scope.can_compare() && super::compare_data::has_data(scope, id) {
+                self.file(at(&format!("compare/data/{}.txt", release.slug)), Content::CompareRelease(id));
+            }
         }
         for (id, line) in scope.lines.iter().enumerate() {
             self.feed(&line.path, Feed::Line(id));
@@ -121,11 +123,6 @@ impl Routes {
         if scope.can_compare() {
             self.page(&at("compare/"), Page::Compare);
             self.file(at("compare/index.json"), Content::CompareIndex);
-            for (id, release) in
-                scope.releases.iter().enumerate().filter(|&(id, _)| super::compare_data::has_data(scope, id))
-            {
-                self.file(at(&format!("compare/data/{}.txt", release.slug)), Content::CompareRelease(id));
-            }
         }
     }
 }
@@ -160,7 +157,6 @@ pub fn list(site: &Site, static_files: Vec<File>) -> Result<Vec<Route>> {
 
     check_static_files(&routes.all, &static_files)?;
     static_files.into_iter().for_each(|file| routes.file(file.name.clone(), Content::Copy(file)));
-    routes.all.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
     Ok(routes.all)
 }
 

@@ -161,7 +161,10 @@ impl Scope {
 
     pub fn permalink(&self, note: NoteId) -> String {
         let note = &self.project.notes[note];
-        self.page_url(note.release) + "#" + &note.anchor
+        match note.release {
+            Some(id) => [&self.releases[id].url, "#", &note.anchor].concat(),
+            None => [&self.page_url(None), "#", &note.anchor].concat(),
+        }
     }
 
     /// The page of one line within a group's or kind's pages.

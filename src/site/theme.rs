@@ -118,6 +118,15 @@ impl Theme {
         self.tera.render_to(template, context, out).map_err(fault)
     }
 
+    /// Renders HTML that other templates will print.
+    pub(super) fn fragment(&self, template: &str, context: &Context) -> Result<Value> {
+        let mut html = Vec::with_capacity(1024);
+        self.render(template, context, &mut html)?;
+        let html =
+            str::from_utf8(&html).map_err(|cause| Diagnostic::error(format!("{template} gives no text: {cause}")))?;
+        Ok(Value::safe_string(html.trim_end()))
+    }
+
     pub(super) fn folder(&self) -> &str {
         &self.folder
     }

@@ -102,12 +102,16 @@ pub fn context(site: &Site, scope: Option<&Scope>, page: Page, path: &str) -> Re
         }
     };
     let folder = path.trim_end_matches("index.html");
-    let within = scope.and_then(|scope| folder.strip_prefix(&scope.prefix)).unwrap_or_default();
+    let within = scope.and_then(|scope| folder.strip_prefix(&scope.prefix)).unwrap_or(folder);
+    let section = within.split('/').next().unwrap_or_default();
+    let [header, footer] = site.frame(scope, section)?;
+    context.insert_value("header", header);
+    context.insert_value("footer", footer);
     let canonical = site.base_url().filter(|_| !matches!(page, Page::NotFound | Page::Latest));
     context.insert_value("project", scope.map(|scope| scope.value.clone()).into());
     context.insert_value("title", title.into());
     context.insert_value("description", description.into());
-    context.insert_value("section", within.split('/').next().into());
+    context.insert_value("section", section.into());
     context.insert_value(
         "canonical",
         canonical.map(|base| [base.as_str()].into_iter().chain(paths::encoded(folder)).collect::<String>()).into(),

@@ -107,7 +107,7 @@ impl Document<'_> {
     /// The notes of a change that differ in their words, the representative first.
     fn wordings(&self, representative: NoteId) -> Vec<NoteId> {
         let project = &self.scope.project;
-        let wording = |note: NoteId| project.source(note).wording.ok_or(&project.source(note).text);
+        let wording = |note: NoteId| project.notes[note].wording;
         let mut notes = vec![representative];
         for &copy in &project.change_of(representative).notes {
             if notes.iter().all(|&kept| wording(kept) != wording(copy)) {
@@ -166,8 +166,8 @@ impl Document<'_> {
         let (sort, text) = match self.subject {
             Subject::Change(note) => {
                 for (index, note) in self.wordings(note).into_iter().enumerate() {
-                    out.extend(if index > 0 { WORDING_SEPARATOR } else { "" }.as_bytes());
-                    out.extend(scope.fragment(site, note)?.as_str().unwrap_or_default().as_bytes());
+                    out.extend_from_slice(if index > 0 { WORDING_SEPARATOR } else { "" }.as_bytes());
+                    out.extend_from_slice(scope.fragment(site, note)?.as_str().unwrap_or_default().as_bytes());
                 }
                 return Ok(());
             }

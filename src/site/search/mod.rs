@@ -73,7 +73,7 @@ pub fn for_each_file(site: &Site, take: &(impl Fn(&str, &[u8]) -> Result<()> + S
         let (mut draft, mut finished) = (Vec::new(), Vec::new());
         for document in shard {
             document.render(site, &mut draft)?;
-            draft.extend(paths::SEPARATOR.as_bytes());
+            draft.extend_from_slice(paths::SEPARATOR.as_bytes());
         }
         paths::fill_root(&draft, paths::ROOT_IN_DATA, &mut finished);
         Ok((shard.len(), shelf.put("txt", &finished)?))

@@ -6,23 +6,25 @@ use super::documents::Document;
 use super::postings::Places;
 use super::tokens::Tokeniser;
 use crate::site::api;
+use crate::text::stable_hash;
 
 const SHARD_BYTES: usize = 10_000;
 
 /// Each shard's first term, and its JSON.
 pub fn shards(documents: &[Document]) -> Vec<(String, Vec<u8>)> {
-    let mut index: HashMap<Box<str>, Places> = HashMap::default();
+    // Keyed by hash, so that a look-up need not fetch the term to compare it.
+    let mut index: HashMap<u64, (Box<str>, Places)> = HashMap::default();
     for (id, document) in documents.iter().enumerate() {
-        document.terms(&mut Tokeniser::new(|term: &str, position| match index.get_mut(term) {
-            Some(places) => places.push(id, position),
-            None => index.entry(term.into()).or_default().push(id, position),
+        document.terms(&mut Tokeniser::new(|term: &str, position| {
+            index.entry(stable_hash(term)).or_insert_with(|| (term.into(), Places::default())).1.push(id, position);
         }));
     }
-    let mut terms: Vec<(&str, &str)> = index.iter().map(|(term, places)| (&**term, places.text.as_str())).collect();
-    // The browser compares strings by UTF-16 units, which differs from this order only beyond ASCII.
-    terms.sort_unstable_by(|(a, _), (b, _)| {
-        if a.is_ascii() || b.is_ascii() { a.cmp(b) } else { a.encode_utf16().cmp(b.encode_utf16()) }
-    });
+    let mut terms: Vec<(&str, &str)> = index.values().map(|(term, places)| (&**term, places.text.as_str())).collect();
+    // The browser compares strings by UTF-16 units, which differs from this order only for characters that take two.
+    terms.sort_unstable_by_key(|&(term, _)| term);
+    if terms.iter().any(|(term, _)| !term.is_ascii() && term.chars().any(|c| c.len_utf16() > 1)) {
+        terms.sort_by(|(a, _), (b, _)| a.encode_utf16().cmp(b.encode_utf16()));
+    }
 
     let mut size = 0;
     let shards = terms.chunk_by(|(term, places), (_, next)| {

@@ -114,8 +114,13 @@ impl<F: FnMut(&str, usize)> Tokeniser<F> {
 
     /// A word, and the humps of one in camel case.
     fn word(&mut self, word: &str) {
-        self.term(word);
         let bytes = word.as_bytes();
+        if bytes.len() <= LONGEST_TERM && bytes.iter().all(|b| b.is_ascii_lowercase() || b.is_ascii_digit()) {
+            (self.emit)(word, self.position);
+            self.position += 1;
+            return;
+        }
+        self.term(word);
         let starts_hump = |at: usize| {
             bytes[at].is_ascii_uppercase()
                 && (bytes[at - 1].is_ascii_lowercase()
