@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::text::{SourceFile, printable};
+use crate::text::{SourceFile, printable, with_masked_credentials};
 
 pub type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -78,14 +78,16 @@ impl Diagnostic {
     pub fn render(&self, renderer: &Renderer) -> String {
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
         let mut group = Group::with_title(level.secondary_title(printable(&self.message)));
+        let line;
         if let Some(origin) = &self.origin {
             // Only the one line goes to the renderer, which indexes all that it is given.
             let text = &origin.file.text;
             let start = text[..origin.span.start].rfind('\n').map_or(0, |at| at + 1);
             let end = text[start..].find('\n').map_or(text.len(), |at| start + at);
             let span = origin.span.start - start..origin.span.end.min(end) - start;
+            line = with_masked_credentials(&text[start..end]);
             group = group.element(
-                Snippet::source(&text[start..end])
+                Snippet::source(&line)
                     .line_start(origin.line())
                     .path(printable(&origin.file.name))
                     .annotation(AnnotationKind::Primary.span(span)),

@@ -61,7 +61,14 @@ impl SourceFile {
         if is_text {
             return Ok(file);
         }
-        let at = file.text.find(['␀', char::REPLACEMENT_CHARACTER]).unwrap_or(0);
+        // The text may rightly have such characters before the fault.
+        let sound = bytes
+            .split(|&b| b == 0)
+            .next()
+            .and_then(|head| head.utf8_chunks().next())
+            .map_or("", |chunk| chunk.valid());
+        let from = Self::new("", "", sound.to_owned()).text.len();
+        let at = from + file.text[from..].find(['␀', char::REPLACEMENT_CHARACTER]).unwrap_or(0);
         let error = Diagnostic::error("these bytes are not UTF-8 text").help("save the file as UTF-8");
         Err(error.at(Origin::new(&file, at..file.text.ceil_char_boundary(at + 1))))
     }
@@ -186,14 +193,24 @@ pub fn short_hash(bytes: impl AsRef<[u8]>) -> String {
     format!("{:08x}", stable_hash(bytes) >> 32)
 }
 
-/// Removes `user:password@` from every URL in `text`.
-pub fn without_credentials(text: &str) -> String {
+/// Puts something else in the place of `user:password@` in every URL of `text`.
+fn replace_credentials(text: &str, replacement: impl Fn(&str) -> String) -> String {
     let mut clean = String::with_capacity(text.len());
     let mut rest = text;
     while let Some((before, after)) = rest.split_once("://") {
-        clean.extend([before, "://"]);
         let end = after.find(|c: char| c == '/' || c.is_whitespace()).unwrap_or(after.len());
-        rest = after[..end].rfind('@').map_or(after, |at| &after[at + 1..]);
+        let credentials;
+        (credentials, rest) = after.split_at(after[..end].rfind('@').map_or(0, |at| at + 1));
+        clean.extend([before, "://", &replacement(credentials)]);
     }
     clean + rest
+}
+
+pub fn without_credentials(text: &str) -> String {
+    replace_credentials(text, |_| String::new())
+}
+
+/// Keeps every byte in its place, for a line that a span points into.
+pub fn with_masked_credentials(text: &str) -> String {
+    replace_credentials(text, |credentials| "*".repeat(credentials.len()))
 }

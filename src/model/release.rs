@@ -282,7 +282,7 @@ pub struct DownloadTable {
 #[derive(Clone, Debug, Serialize)]
 pub struct Download {
     pub name: String,
-    pub url: String,
+    pub url: Option<String>,
     /// One for each column after the first; empty where the cell is.
     pub hashes: Vec<String>,
     pub architectures: Vec<Architecture>,
@@ -291,5 +291,5 @@ pub struct Download {
 #[derive(Clone, Debug, Serialize)]
 pub struct Architecture {
     pub name: String,
-    pub url: String,
+    pub url: Option<String>,
 }

@@ -139,13 +139,14 @@ fn choose(mut all: Vec<Candidate>, lines: &[Line], title: Option<&str>) -> Vec<C
     chosen
 }
 
-/// Whether the heading just above a candidate is a section of the current release that encloses it.
+/// Whether a section of the current release encloses a candidate. "Fixed" has no versions as its subjects.
 fn is_in_section(candidate: &Candidate, current: &Candidate, lines: &[Line]) -> bool {
-    let mut levels = lines[current.line..candidate.line].iter().rev().take(500).filter_map(|line| match line.shape {
-        Shape::Heading(level) => Some(level),
-        _ => None,
-    });
-    levels.find(|&level| level < candidate.level).is_some_and(|level| level > current.level)
+    let mut above = lines[current.line..candidate.line].iter().rev().take(500);
+    let outer = above.find(|line| matches!(line.shape, Shape::Heading(level) if level < candidate.level));
+    outer.is_some_and(|line| {
+        matches!(line.shape, Shape::Heading(level) if level > current.level)
+            && vocabulary::kind_of_heading(line.text).is_none()
+    })
 }
 
 /// A heading such as `# 1.2` or "Release notes for 1.2" that only gathers the releases under it.
@@ -153,7 +154,8 @@ fn is_umbrella(outer: &Candidate, inner: &Candidate, lines: &[Line]) -> bool {
     let (line, first) = (&outer.heading.version, &inner.heading.version);
     let is_vaguer = line.number_count() < first.number_count() && line.line_key() == first.line_key();
     let titles_a_file = !outer.heading.is_bare && (first.is_unreleased() || (line == first && inner.heading.is_bare));
-    outer.level < inner.level
+    let names_the_file = is_vaguer && vocabulary::is_changelog_name(lines[outer.line].text);
+    (outer.level < inner.level || names_the_file)
         && outer.heading.date.is_none()
         && !line.is_unreleased()
         && (is_vaguer || titles_a_file)

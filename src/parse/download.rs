@@ -3,11 +3,14 @@
 use super::lines::{Line, Shape};
 use crate::model::{Architecture, Download, DownloadTable};
 
+pub fn starts_table(lines: &[Line]) -> bool {
+    let is_rule = |text: &str| text.bytes().all(|b| b"-|: ".contains(&b)) && text.contains('|');
+    matches!(lines, [header, rule, ..] if header.shape == Shape::Text && is_rule(rule.text))
+}
+
 /// The table that `lines` start with, and how many lines it takes. Any other table is prose.
 pub fn table(lines: &[Line]) -> Option<(DownloadTable, usize)> {
-    let [header, rule, ..] = lines else { return None };
-    (header.shape == Shape::Text && rule.text.contains('|') && rule.text.bytes().all(|b| b"-|: ".contains(&b)))
-        .then_some(())?;
+    let header = lines.first().filter(|_| starts_table(lines))?;
     let columns: Vec<String> = cells(header.text).map(str::to_owned).collect();
     let second = columns.get(1)?.to_ascii_lowercase();
     let holds_images = second.starts_with("architecture");
@@ -23,11 +26,16 @@ fn cells(row: &str) -> impl Iterator<Item = &str> {
     row.trim_matches('|').split('|').map(str::trim)
 }
 
-fn link(cell: &str) -> Option<(String, String)> {
-    let (name, url) = cell.strip_prefix('[')?.strip_suffix(')')?.split_once(']')?;
+/// A name, and its address if it is a link.
+fn link(cell: &str) -> Option<(String, Option<String>)> {
+    let Some(link) = cell.strip_prefix('[') else {
+        let name = cell.trim_matches('`');
+        return (!name.is_empty() && !name.contains([' ', '[', '<', '*'])).then(|| (name.to_owned(), None));
+    };
+    let (name, url) = link.strip_suffix(')')?.split_once(']')?;
     let url = url.strip_prefix('(')?;
     let is_web = (url.starts_with("https://") || url.starts_with("http://")) && !url.contains(' ');
-    is_web.then(|| (name.trim_matches('`').to_owned(), url.to_owned()))
+    is_web.then(|| (name.trim_matches('`').to_owned(), Some(url.to_owned())))
 }
 
 fn row(text: &str, width: usize, holds_images: bool) -> Option<Download> {

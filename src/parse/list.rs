@@ -74,8 +74,12 @@ pub fn blocks(lines: &[Line], bullets: Bullets, heading: Option<&Heading>, conte
             }
             end
         } else {
-            let is_over =
-                |next: usize| lines[next].shape == Shape::Blank || lines[next].is_bullet() || is_fold_tag(&lines[next]);
+            let is_over = |next: usize| {
+                lines[next].shape == Shape::Blank
+                    || lines[next].is_bullet()
+                    || is_fold_tag(&lines[next])
+                    || download::starts_table(&lines[next..])
+            };
             let end = (at + 1..limit).find(|&next| is_over(next)).unwrap_or(limit);
             if trailer::closes_with_author(lines[end - 1].text) && lines[end - 1].shape == Shape::Text {
                 cutter.blocks.push(Block::Note { lines: at..end, label: None });

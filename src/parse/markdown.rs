@@ -62,11 +62,24 @@ pub fn inline(line: &str, with_releases: bool, span: Range<usize>, context: &Con
 /// `span` is where to report a fault.
 pub fn render(source: &str, style: Style, span: Range<usize>, context: &Context) -> Rendered {
     let defined = |link: BrokenLink| context.definition(&link.reference).map(|url| (url.to_owned().into(), "".into()));
+    // A note comes without its bullet, so its task marker is not in a list any more.
+    let task = ["[ ] ", "[x] ", "[X] "].iter().position(|marker| style == Style::Note && source.starts_with(marker));
+    let source = &source[task.map_or(0, |_| 4)..];
     let events = TextMergeStream::new(Parser::new_with_broken_link_callback(source, OPTIONS, Some(defined)));
     let mut writer = Writer::new(source, style);
+    let mut marker = task.map(|sort| Event::TaskListMarker(sort > 0));
+    let mut nesting = 0;
     for event in events {
+        match event {
+            // A list and its item are one level.
+            Event::Start(Tag::Item) | Event::End(TagEnd::Item) => {}
+            Event::Start(_) => nesting += 1,
+            Event::End(_) => nesting -= 1,
+            _ => {}
+        }
         writer.event(event);
-        if writer.depth > limits::NESTING {
+        marker.take().into_iter().for_each(|marker| writer.event(marker));
+        if nesting > limits::NESTING {
             context.report(too_deep(), span);
             return Rendered::default();
         }
@@ -241,6 +254,14 @@ impl<'a> Writer<'a> {
         let may_link = self.link_ends.is_empty() && self.code_depth == 0;
         let linked = if may_link { self.autolinked(&text) } else { None };
         self.events.push(linked.map_or(Event::Text(text), |markup| Event::InlineHtml(markup.into())));
+    }
+
+    /// Shows a tag as text, with its quotes escaped too, so that no tool takes its attributes for real.
+    pub fn inert(&mut self, tag: &str) {
+        self.plain(tag);
+        let mut markup = String::new();
+        push_escaped(&mut markup, tag);
+        self.markup(markup);
     }
 
     fn autolinked(&self, text: &str) -> Option<String> {

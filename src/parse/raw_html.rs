@@ -116,7 +116,7 @@ pub fn tag(text: &str, writer: &mut Writer) {
         None => open(&name_of(&text[1..]).to_ascii_lowercase(), text, writer),
     };
     if !is_understood {
-        writer.text(text.to_owned().into());
+        writer.inert(text);
     }
 }
 

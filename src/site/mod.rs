@@ -146,8 +146,9 @@ impl Site {
                 .with_max_len(64)
                 .try_for_each_init(Buffers::default, |buffers, route| take(&route.path, self.render(route, buffers)?))
         };
-        let (search, routes) = rayon::join(|| search::for_each_file(self, &take), routes);
-        routes.and(search)
+        // Indexing is one long job, so it runs beside the pages. The results reuse the notes that those rendered.
+        let (index, routes) = rayon::join(|| search::Index::write(self, &take), routes);
+        routes.and(index)?.write_results(self, &take)
     }
 
     /// Renders one file, if the site has it.

@@ -3,7 +3,7 @@
 import { copy, counted, element, required } from "./dom.js";
 
 for (const hash of document.querySelectorAll(".downloads code:not(:empty)")) {
-  const name = hash.closest("tr")?.querySelector("a")?.textContent;
+  const name = hash.closest("tr")?.querySelector("td")?.textContent;
   const button = element("button", { type: "button", "aria-label": `Copy the hash of ${name}` }, "Copy");
   button.addEventListener("click", () => copy(button, hash.textContent ?? ""));
   hash.before(button);

@@ -14,7 +14,7 @@ use std::sync::Mutex;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::{Site, api, paths};
+use super::{Buffers, Site, api, paths};
 use crate::diagnostic::Result;
 use crate::text::stable_hash;
 use documents::Document;
@@ -25,66 +25,73 @@ const SHARD_WEIGHT: usize = 64;
 
 pub fn files(site: &Site) -> Result<HashMap<String, Vec<u8>>> {
     let files = Mutex::new(HashMap::default());
-    for_each_file(site, &|path, bytes| {
+    let keep = |path: &str, bytes: &[u8]| {
         files.lock().expect("nothing panics under the lock").insert(path.to_owned(), bytes.to_vec());
         Ok(())
-    })?;
+    };
+    Index::write(site, &keep)?.write_results(site, &keep)?;
     Ok(files.into_inner().expect("nothing panics under the lock"))
 }
 
-/// Hands out files under the hash of their content.
-struct Shelf<'a, F> {
-    take: &'a F,
-    /// Two files with one content are one file.
-    shelved: Mutex<foldhash::HashSet<u64>>,
-}
+/// Hands out files under the hash of their content. Two with one content are one file.
+#[derive(Default)]
+struct Shelf(Mutex<foldhash::HashSet<u64>>);
 
-impl<F: Fn(&str, &[u8]) -> Result<()>> Shelf<'_, F> {
-    fn put(&self, extension: &str, bytes: &[u8]) -> Result<String> {
+impl Shelf {
+    fn put(&self, extension: &str, bytes: &[u8], take: &impl Fn(&str, &[u8]) -> Result<()>) -> Result<String> {
         let hash = stable_hash(bytes) >> 16;
         let name = format!("{hash:012x}");
-        if self.shelved.lock().expect("nothing panics under the lock").insert(hash) {
-            (self.take)(&format!("{FOLDER}{name}.{extension}"), bytes)?;
+        if self.0.lock().expect("nothing panics under the lock").insert(hash) {
+            take(&format!("{FOLDER}{name}.{extension}"), bytes)?;
         }
         Ok(name)
     }
 }
 
-pub fn for_each_file(site: &Site, take: &(impl Fn(&str, &[u8]) -> Result<()> + Sync)) -> Result<()> {
-    let documents = documents::all(site);
-    let shelf = Shelf { take, shelved: Mutex::default() };
-    let terms = terms::shards(&documents)
-        .into_par_iter()
-        .map(|(first, json)| Ok((first, shelf.put("json", &json)?)))
-        .collect::<Result<Vec<_>>>()?;
-    let facets = facets::files(site, &documents)
-        .into_iter()
-        .map(|(names, json)| Ok((names, shelf.put("json", &json)?)))
-        .collect::<Result<Vec<_>>>()?;
+/// An index whose terms and filters are written, and whose results are still to come.
+pub struct Index<'a> {
+    documents: Vec<Document<'a>>,
+    shelf: Shelf,
+    terms: Vec<(String, String)>,
+    facets: Vec<(Vec<&'static str>, String)>,
+}
 
-    let mut weight = 0;
-    let shards: Vec<&[Document]> = documents
-        .split_inclusive(|document| {
+impl<'a> Index<'a> {
+    pub fn write(site: &'a Site, take: &(impl Fn(&str, &[u8]) -> Result<()> + Sync)) -> Result<Self> {
+        let (documents, shelf) = (documents::all(site), Shelf::default());
+        let terms =
+            terms::shards(&documents).into_iter().map(|(first, json)| Ok((first, shelf.put("json", &json, take)?)));
+        let facets = facets::files(site, &documents)
+            .into_iter()
+            .map(|(names, json)| Ok((names, shelf.put("json", &json, take)?)));
+        let (terms, facets) = (terms.collect::<Result<_>>()?, facets.collect::<Result<_>>()?);
+        Ok(Self { documents, shelf, terms, facets })
+    }
+
+    pub fn write_results(self, site: &Site, take: &(impl Fn(&str, &[u8]) -> Result<()> + Sync)) -> Result<()> {
+        let mut weight = 0;
+        let is_full = |document: &Document| {
             weight += document.weight();
             weight >= SHARD_WEIGHT && std::mem::take(&mut weight) > 0
-        })
-        .collect();
-    let results = shards.into_par_iter().map(|shard| {
-        let (mut draft, mut finished) = (Vec::new(), Vec::new());
-        for document in shard {
-            document.render(site, &mut draft)?;
-            draft.extend_from_slice(paths::SEPARATOR.as_bytes());
-        }
-        paths::fill_root(&draft, paths::ROOT_IN_DATA, &mut finished);
-        Ok((shard.len(), shelf.put("txt", &finished)?))
-    });
-    let index = view! {
-        first_change: documents.partition_point(|document| !document.is_change()),
-        results: results.collect::<Result<Vec<_>>>()?,
-        terms,
-        facets,
-    };
-    let mut json = Vec::new();
-    api::write(&mut json, &index);
-    take(&format!("{FOLDER}index.json"), &json)
+        };
+        let shards: Vec<&[Document]> = self.documents.split_inclusive(is_full).collect();
+        let results = shards.into_par_iter().map_init(Buffers::default, |Buffers { draft, finished }, shard| {
+            draft.clear();
+            for document in shard {
+                document.render(site, draft)?;
+                draft.extend_from_slice(paths::SEPARATOR.as_bytes());
+            }
+            paths::fill_root(draft, paths::ROOT_IN_DATA, finished);
+            Ok((shard.len(), self.shelf.put("txt", finished, take)?))
+        });
+        let index = view! {
+            first_change: self.documents.partition_point(|document| !document.is_change()),
+            results: results.collect::<Result<Vec<_>>>()?,
+            terms: &self.terms,
+            facets: &self.facets,
+        };
+        let mut json = Vec::new();
+        api::write(&mut json, &index);
+        take(&format!("{FOLDER}index.json"), &json)
+    }
 }

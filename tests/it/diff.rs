@@ -1,0 +1,117 @@
+//! `relsite diff`, on the sample project and on small histories.
+
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn sample(arguments: &[&str]) -> Value {
+    TestSite::new().diff(&[arguments, &[&in_repository("content")]].concat())
+}
+
+#[test]
+fn a_range_passes_only_its_own_history_and_folds_what_a_backport_brought() {
+    let diff = sample(&["1.0.2", "1.2"]);
+    assert_eq!((&diff["to"], &diff["releases"]), (&json!("v1.2.1"), &json!(["v1.1.0", "v1.2.0", "v1.2.1"])));
+    assert_eq!(with_pr(&diff["notes"], 271)[0]["already_have"], true);
+    assert_eq!(with_pr(&diff["notes"], 204).len(), 1);
+    assert!(with_pr(&diff["notes"], 268).is_empty());
+    assert_eq!((&diff["cves_fixed"], &diff["cves_mentioned"]), (&json!([]), &json!([])));
+}
+
+#[test]
+fn an_upgrade_can_lose_a_fix_and_reopen_a_cve() {
+    let diff = sample(&["v1.0.2", "v1.1.0"]);
+    assert_eq!(field(&diff["lost"], "restored_in"), ["v1.1.2", "v1.1.1"]);
+    assert_eq!(diff["cves_open"], json!(["CVE-2099-1001"]));
+    assert_eq!(sample(&["v1.1.0", "v1.2.0"])["cves_fixed"], json!(["CVE-2099-1001"]));
+    assert_eq!(sample(&["v1.1.0", "v1.2.0-rc.1"])["cves_fixed"], json!([]));
+    let text = TestSite::new().run(&["diff", "v1.0.2", "v1.1.0", &in_repository("content")]).ok().out;
+    assert_has(&text, "Reopened by this upgrade until v1.1.2.");
+    assert_has(&text, "v1.1.2 restores all of them.");
+}
+
+#[test]
+fn a_module_starts_at_its_version_in_froms_own_patches() {
+    let trellis = |from| {
+        list(&sample(&[from, "v1.2.1"])["dependencies"])
+            .iter()
+            .find(|change| change["module"] == "example.com/lib/trellis")
+            .cloned()
+            .unwrap()
+    };
+    assert_eq!(trellis("v1.1.1"), json!({"module": "example.com/lib/trellis", "from": "v0.8.4", "to": "v0.9.2"}));
+    assert_eq!(trellis("v1.0.0")["from"], "v0.7.0");
+}
+
+#[test]
+fn what_only_a_prerelease_says_is_shown_under_its_final_release() {
+    let site = TestSite::with(
+        "# 2.0.0\n- Drop the old API (#1)\n# 2.0.0-rc.1\n- ACTION REQUIRED: move off the old API (#1)\n- Perhaps reverted (#2)\n# 1.0.0",
+    );
+    let notes = &site.diff(&["1.0.0", "2.0.0"])["notes"];
+    assert_eq!(field(notes, "text"), ["Drop the old API", "ACTION REQUIRED: move off the old API", "Perhaps reverted"]);
+    assert_eq!(field(notes, "release"), ["2.0.0"; 3]);
+    assert_eq!(field(notes, "action_required"), ["true", "true", "false"]);
+    assert_eq!(field(notes, "only_in_prerelease"), ["false", "false", "true"]);
+    assert_eq!(site.build().note("2.0.0", 1)["action_required"], false);
+}
+
+#[test]
+fn a_final_release_that_repeats_its_ancestor_is_shown_as_reverts_read_so() {
+    let site = TestSite::with(
+        "# 1.0.1\nThis reverts:\n- Reuse the buffer when it fits (#5)\n# 1.0.0\n- Reuse the buffer when it fits (#5)",
+    );
+    assert_eq!(field(&site.diff(&["1.0.0", "1.0.1"])["notes"], "already_have"), ["false"]);
+}
+
+#[test]
+fn the_checklist_is_in_order_and_narrows() {
+    let run = |more: &[&str]| {
+        TestSite::new().run(&[&["diff", "1.1.1", "latest", &in_repository("content")], more].concat()).ok().out
+    };
+    let text = run(&[]);
+    let headings: Vec<&str> = text.lines().filter_map(|line| line.strip_prefix("## ")).collect();
+    assert_eq!(
+        headings,
+        [
+            "Action required",
+            "CVEs fixed",
+            "Deprecations",
+            "API changes",
+            "Features",
+            "Bug fixes",
+            "Dependencies",
+            "Already have"
+        ]
+    );
+    assert_has(&text, "- [ ] The agent's --legacy-ports flag is gone");
+    assert_has(&text, r"verify \<node-name>");
+    assert_eq!(
+        field(&sample(&["1.1.1", "1.2", "--sig", "SIG Storage", "--sig", "cli", "--kind", "bug"])["notes"], "id"),
+        ["pr-342", "pr-345"]
+    );
+}
+
+#[test]
+fn wrong_calls_are_explained() {
+    let site = TestSite::with("# 1.3.0\n# 1.2.1\n# 1.2.0");
+    site.run(&["diff", "1.2.7", "1.3"]).fails_with("the nearest are 1.2.0, 1.2.1, 1.3.0");
+    site.run(&["diff", "1.3", "1.2.0"]).fails_with("reversed");
+    site.run(&["diff", "1.2", "1.3", "--sig", "node"]).fails_with("no SIG or group `node`");
+    assert_eq!(site.run(&["diff", "1.2", "1.3", "--kind", "nonsense"]).code, Some(2));
+    let packages = TestSite::new().file("a/CHANGELOG.md", "# 2.0.0\n- x\n# 1.0.0").file("b/CHANGELOG.md", "# 1.0.0");
+    packages.run(&["diff", "1.0.0", "2.0.0"]).fails_with("--project: a, b");
+    assert_eq!(field(&packages.diff(&["1.0.0", "2.0.0", "--project", "a"])["notes"], "text"), ["x"]);
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let site = TestSite::with(&many_releases(3000, "A change that fills the pipe"));
+    let mut child =
+        site.command(&["diff", "1.0.0", "latest"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}

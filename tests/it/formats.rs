@@ -1,0 +1,235 @@
+//! Which headings are releases, and the ways in which people lay a changelog out and save it.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[track_caller]
+fn check(changelog: &str, expected: &[&str]) {
+    assert_eq!(TestSite::with(changelog).build().versions(), expected, "{changelog}");
+}
+
+#[test]
+fn release_headings() {
+    check(
+        "# 3.0.0\n- a\n### [2.1.0](https://example.com) (2020-01-02)\n- b\n## **v2.0.0**\n- c\n##1.0.0\n- d",
+        &["3.0.0", "2.1.0", "v2.0.0", "1.0.0"],
+    );
+    check(
+        "## Version 3.0\n## Release notes for 2.0.1\n## Changes in 2.0 \"Ember\"\n## 2020-01-02 - 1.5\n## 版本 1.0",
+        &["3.0", "2.0.1", "2.0", "1.5", "1.0"],
+    );
+    check("# Lantern\n## Lantern 2.0\n### Go 1.20\n## Lantern 1.0", &["2.0", "1.0"]);
+    check("## lantern@2.0.0\n## lantern-v1.0.0", &["2.0.0", "v1.0.0"]);
+    check("2.0 (2020-01-02)\n=====\n\nFixes\n-----\n- a\n\n1.0\n~~~~~\n- b", &["2.0", "1.0"]);
+    check("Version 2.0.0\n\n* a\n\n**1.0.0** - 2020-01-02\n\n* b", &["2.0.0", "1.0.0"]);
+    check("* 2.0.0\n  * a\n* 1.0.0\n  * b", &["2.0.0", "1.0.0"]);
+    check("## 2020-03-04\n- a\n## 2020-01-02\n- b", &["2020-03-04", "2020-01-02"]);
+    check("## 2.0 beta 2\n## 2.0 RC1\n## 2.0", &["2.0", "2.0-RC1", "2.0-beta2"]);
+}
+
+#[test]
+fn unreleased_in_its_spellings() {
+    for heading in [
+        "[Unreleased]",
+        "UNRELEASED",
+        "master / unreleased",
+        "Next release",
+        "Unreleased changes",
+        "In development",
+        "HEAD",
+        "未发布",
+        "x.y.z (unreleased)",
+    ] {
+        check(&format!("# Changelog\n## {heading}\n- a\n## 1.0.0\n### Development\n- b"), &["unreleased", "1.0.0"]);
+    }
+    let site = TestSite::with("## 2.0.0 (Unreleased)\n- a\n## [1.1.0] - 2020-01-02 [YANKED]\n## 1.0.0").build();
+    assert_eq!(site.release("1.1.0")["yanked"], true);
+    assert_has(&site.page("latest/"), "url=../releases/1.0.0/");
+}
+
+#[test]
+fn these_are_not_releases() {
+    for heading in [
+        "## Changelog since v1.6.0",
+        "## Python 3.10 support",
+        "## Python 3.10",
+        "## 5. Install Lantern v0.14.0:",
+        "## Upgrading to 3.0",
+        "# Lantern v2.0 Release Notes",
+        "### 2.0 What's New",
+        "### Known issues\n#### 1.9.1",
+        "```\n## 3.0.0\n```",
+        "<!--\n## 3.0.0\n-->",
+        "## 1.2.x",
+    ] {
+        check(&format!("## 2.0.0\n- a\n\n{heading}\n\n- b\n\n## 1.0.0\n- c"), &["2.0.0", "1.0.0"]);
+    }
+    check("# Release notes for Lantern 2.0\n## 2.0.1\n- a\n## 2.0.0\n- b", &["2.0.1", "2.0.0"]);
+    check("# 2.1\n## 2.1.1\n- a\n# 2.0\n## 2.0.1\n- b", &["2.1.1", "2.0.1"]);
+}
+
+#[test]
+fn versions_sort_whatever_the_files_order() {
+    let order = [
+        "2024.1.2",
+        "24.10",
+        "1.10.0",
+        "1.2.0.1",
+        "1.2.0.post1",
+        "v1.2.0",
+        "1.2.0rc2",
+        "1.2.0-rc.1",
+        "1.2.0-beta.11",
+        "1.2b2",
+        "1.2a1",
+        "1.2a1.dev3",
+        "1.2.dev1",
+        "1.1.1w",
+        "1.1.1",
+    ];
+    let mut shuffled = order;
+    shuffled.sort_by_key(|version| version.chars().rev().collect::<String>());
+    check(&shuffled.map(|version| format!("## {version}\n")).concat(), &order);
+}
+
+#[test]
+fn a_version_that_appears_twice_keeps_all_its_notes() {
+    let site = TestSite::with("## 1.0.0\n- a\n## 0.9.0\n## v1.0\n- b").build();
+    assert_eq!(site.texts("1.0.0"), ["a", "b"]);
+    assert_has(&site.run(&["check"]).ok().err, "at CHANGELOG.md:1 and at CHANGELOG.md:4");
+    site.run(&["check", "--strict"]).fails_with("1 warning");
+    site.run(&["build", "--strict", "-o", "other"]).fails_with("1 warning");
+    assert!(!site.path("other").exists());
+}
+
+#[test]
+fn one_file_for_each_release() {
+    let site = TestSite::new()
+        .file(
+            "releases/spring.md",
+            "---\ntitle: \"Spring cleaning\"\nversion: 1.1.0\ndate: 2020-03-04T10:00:00Z\n---\n## Fixed\n- a",
+        )
+        .file("releases/v1.0.0.md", "- b")
+        .file("releases/old.md", "+++\ntitle = \"Lantern 0.9.0\"\n+++\n- c")
+        .file("releases/README.md", "# About\n### v2.0 plans")
+        .build();
+    assert_eq!(site.versions(), ["1.1.0", "v1.0.0", "0.9.0"]);
+    assert_eq!(site.release("1.1.0")["date"], "2020-03-04");
+    assert_has(&site.page("releases/1.1.0/"), "Spring cleaning");
+}
+
+#[test]
+fn what_stands_before_the_first_release_is_shown_under_none() {
+    let site =
+        TestSite::with("# Changelog\n\n- [1.0.0](#100)\n\nRead me first.\n\n- Stray fix (#7, @ana)\n\n## 1.0.0\n- a")
+            .build();
+    let page = site.page("releases/");
+    assert!(page.contains("Read me first.") && page.contains("id=\"pr-7\"") && !page.contains("#100"));
+    assert_eq!(site.texts("1.0.0"), ["a"]);
+    assert_has(&site.run(&["check"]).err, "1 note before the first release");
+}
+
+#[test]
+fn a_fence_that_never_closes_hides_no_release() {
+    let site = TestSite::with("## 2.0.0\n\n```sh\nlantern\n\n## 1.0.0\n- a").build();
+    assert_eq!(site.versions(), ["2.0.0", "1.0.0"]);
+    assert_has(&site.run(&["check"]).err, "CHANGELOG.md:3");
+}
+
+#[test]
+fn a_file_as_people_save_it_gives_the_clean_files_result() {
+    let clean = "## [1.1.0] - 2020-03-04\n\n### Fixed\n\n- Café opens (#1, @ana) [SIG Node]\n    - early\n\n1.0.0 (May 1, 2019)\n---\n\nFEATURES:\n\n- b [#2]\n\n[#2]: https://github.com/acme/lantern/pull/2\n";
+    let result = |bytes: &[u8]| {
+        let site = TestSite::new().file("CHANGELOG.md", bytes).build();
+        json!([site.release("1.1.0"), site.release("1.0.0")])
+    };
+    let utf16 = |to_bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{clean}").encode_utf16().flat_map(to_bytes).collect::<Vec<u8>>()
+    };
+    let variants = [
+        clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
+        format!("\u{feff}{clean}"),
+        clean.replace('\n', "  \n"),
+        clean.replace(' ', "\u{a0}"),
+        clean.replace("    - ", "\t-\t").replace("# ", "#\t"),
+        clean.replace("Fixed", "FIXED").replace("May", "may").replace("FEATURES", "features"),
+        format!("# My notes\n\n{clean}"),
+        clean.trim_end().to_owned(),
+    ];
+    let expected = result(clean.as_bytes());
+    assert_eq!((&expected[0]["notes"][0]["kind"], &expected[1]["date"]), (&json!("bug"), &json!("2019-05-01")));
+    for variant in
+        variants.map(String::into_bytes).into_iter().chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)])
+    {
+        assert_eq!(result(&variant), expected, "{:?}", String::from_utf8_lossy(&variant));
+    }
+}
+
+#[test]
+fn references_are_linked_once_the_repository_is_known() {
+    let note = "## 1.0.0\n- Undo #5 and abc1234 for @bo and @acme/wick, see [the guide](docs/a.md) and https://example.com/x. (#7)";
+    let page = |site: TestSite| site.build().page("releases/1.0.0/");
+    let unknown = page(TestSite::with(note));
+    assert_has(
+        &unknown,
+        r#"Undo #5 and abc1234 for @bo and @acme/wick, see the guide and <a href="https://example.com/x">"#,
+    );
+
+    let configured = page(
+        TestSite::with(note).file("relsite.toml", "[[project]]\nrepository = \"https://gitlab.com/acme/lantern\""),
+    );
+    ["lantern/-/issues/5", "lantern/-/commit/abc1234", "gitlab.com/bo\"", "-/blob/HEAD/docs/a.md"]
+        .iter()
+        .for_each(|link| assert_has(&configured, link));
+    assert_lacks(&configured, "gitlab.com/acme\"");
+
+    assert_has(
+        &page(TestSite::with(&format!("{note}\n- [x](https://github.com/acme/own/pull/1)"))),
+        "github.com/acme/own/pull/7",
+    );
+    let site = TestSite::with(note);
+    site.commit(".");
+    site.git("remote add origin git@github.com:acme/remote.git");
+    assert_has(&page(site), "https://github.com/acme/remote/pull/7");
+}
+
+#[test]
+fn links_between_releases_lead_to_our_pages() {
+    let site = TestSite::with("## v1.1.0\n\n[a](#v100-rc1), [b](CHANGELOG.md#v100), [c](#steps), [d](#nowhere), [e][ref]\n\n### Steps\n\nx\n\n## v1.0.0\n## v1.0.0-rc.1\n\n[ref]: https://example.com/ref").build();
+    let page = site.page("releases/v1.1.0/");
+    assert_has(
+        &page,
+        r#"releases/v1.0.0-rc.1/">a</a>, <a href="../../releases/v1.0.0/">b</a>, <a href="../../releases/v1.1.0/#steps">c</a>, d, <a href="https://example.com/ref">e</a>"#,
+    );
+    assert_lacks(&site.page("releases/v1.0.0-rc.1/"), "example.com/ref");
+}
+
+#[test]
+fn githubs_markdown_renders_and_local_images_are_copied() {
+    let site = TestSite::with(
+        "## 1.0.0\n\n> [!WARNING]\n> Hot\n\n| a | b |\n|---|:-:|\n| 1 | 2 |\n\n![shot](img/a%20b.png) ![badge](https://example.com/b.svg)\n\n\
+         - [x] done\n\n<details>\n<summary>More</summary>\n\n- Folded (#1)\n\n</details>\n\n<details><summary>Why</summary>\n\nBecause.\n\n</details>",
+    )
+    .file("img/a b.png", "picture")
+    .build();
+    let page = site.page("releases/1.0.0/");
+    for markup in [
+        "markdown-alert-warning",
+        "<td>2</td>",
+        r#"<img src="../../images/a-b-"#,
+        r#"<a href="https://example.com/b.svg">badge</a>"#,
+        "<summary>More</summary>",
+        "<details><summary>Why</summary>",
+        "type=\"checkbox\" checked",
+    ] {
+        assert_has(&page, markup);
+    }
+    assert_eq!(site.note("1.0.0", 1)["text"], "Folded");
+    checks::assert_no_dead_links(&site.path("public"));
+    assert_has(
+        &site.file("relsite.toml", "remote_images = true").build().page("releases/1.0.0/"),
+        r#"<img src="https://example.com/b.svg""#,
+    );
+}
