@@ -5,5 +5,5 @@ export default [
   { ignores: ["target/", "public/", "fuzz/"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser }, rules: { eqeqeq: "error", "prefer-const": "error" } },
-  { files: ["tests/**", "bench/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**", "benches/**"], languageOptions: { globals: globals.node } },
 ];

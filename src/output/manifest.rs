@@ -54,7 +54,7 @@ impl Manifest {
 
 fn stays_inside(path: &str) -> bool {
     let is_plain =
-        |name: &str| !is_one_of(name, &["", ".", "..", ".git"]) && !(cfg!(windows) && name.contains(['\\', ':']));
+        |name: &str| !(is_one_of(name, &["", ".", "..", ".git"]) || (cfg!(windows) && name.contains(['\\', ':'])));
     path.split('/').all(is_plain)
 }
 

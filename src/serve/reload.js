@@ -1,7 +1,7 @@
 // Reloads the page, at the same scroll position, when the server has a newer site than the one that it came from.
 
 const own = new URL(import.meta.url);
-const key = `relsite-scroll ${location.href}`;
+const key = `relsite-scroll ${location.pathname}`;
 const showsError = document.querySelector("#relsite-error") !== null;
 
 // An error page may be too short to scroll, so the position waits for the next good page.
@@ -11,11 +11,14 @@ if (saved !== null) {
   if (!showsError) sessionStorage.removeItem(key);
 }
 
+addEventListener("load", () => setTimeout(() => (history.scrollRestoration = "auto")));
+
 function connect() {
   const socket = new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${own.host}/.relsite/reload`);
   socket.addEventListener("message", (event) => {
     if (event.data === own.search.slice(1)) return;
-    if (!showsError) sessionStorage.setItem(`relsite-scroll ${location.href}`, String(scrollY));
+    if (showsError) history.scrollRestoration = "manual";
+    else sessionStorage.setItem(key, String(scrollY));
     location.reload();
   });
   socket.addEventListener("close", () => setTimeout(connect, 1000));

@@ -90,7 +90,8 @@ async function show() {
   more.hidden = shown.length === ranked.length || shown.length === 1000;
   const chips = filters.flatMap(({ name, title, chosen }) =>
     chosen.map(({ key, label }) => {
-      const button = element("button", { type: "button", "aria-label": `Remove the filter ${label}` }, name === "action" ? label : `${title}: ${label}`);
+      const text = name === "action" ? label : `${title}: ${label}`;
+      const button = element("button", { type: "button", "aria-label": `Remove the filter ${text}` }, text);
       button.addEventListener("click", () => {
         toggle(name, key, false);
         box.focus();

@@ -56,6 +56,7 @@ test("a result is one change, in the wording that matches, with its releases and
 });
 
 test("filters are OR within one and AND between them, with counts, and Back works", async () => {
+  const page = await open(site);
   const status = (count) => page.locator("#page-status", { hasText: new RegExp(`^${count} result`) }).waitFor();
   await search(page, site, {});
   await page.getByRole("checkbox", { name: "Storage 3" }).click();

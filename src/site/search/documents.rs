@@ -100,6 +100,11 @@ impl Document<'_> {
         matches!(self.subject, Subject::Change(_))
     }
 
+    /// The same for the changes of one release.
+    pub fn run(&self) -> Option<ReleaseId> {
+        if let Subject::Change(note) = self.subject { self.scope.project.notes[note].release } else { None }
+    }
+
     pub fn weight(&self) -> usize {
         if matches!(self.subject, Subject::Change(_) | Subject::Passage { .. }) { 4 } else { 1 }
     }

@@ -70,11 +70,13 @@ impl<'a> Index<'a> {
 
     pub fn write_results(self, site: &Site, take: &(impl Fn(&str, &[u8]) -> Result<()> + Sync)) -> Result<()> {
         let mut weight = 0;
-        let is_full = |document: &Document| {
+        // Cutting between releases lets a new one change a few shards, and not shift all that follow.
+        let stays = |document: &Document, next: &Document| {
             weight += document.weight();
-            weight >= SHARD_WEIGHT && std::mem::take(&mut weight) > 0
+            let limit = if document.run() == next.run() { SHARD_WEIGHT } else { SHARD_WEIGHT * 2 / 3 };
+            weight < limit || std::mem::take(&mut weight) == 0
         };
-        let shards: Vec<&[Document]> = self.documents.split_inclusive(is_full).collect();
+        let shards: Vec<&[Document]> = self.documents.chunk_by(stays).collect();
         let results = shards.into_par_iter().map_init(Buffers::default, |Buffers { draft, finished }, shard| {
             draft.clear();
             for document in shard {

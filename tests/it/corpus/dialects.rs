@@ -11,6 +11,8 @@ use crate::support::*;
 fn every_project_has_its_releases_words_and_links() {
     let table = std::fs::read_to_string(corpus("dialects/expected.tsv")).unwrap();
     assert!(table.lines().count() > 18);
+    // A release's heading is shown in our own form, with its date.
+    let headings = regex::Regex::new(r"(?m)^#+ .*\d\.\d.*$|^# .*$|^.*\n=+$|\A---\n.*\n---$").unwrap();
     for row in table.lines().skip(1) {
         let [project, _, _, _, _, count, newest, date, oldest] = row.split('\t').collect::<Vec<_>>()[..] else {
             panic!("{row}")
@@ -39,8 +41,6 @@ fn every_project_has_its_releases_words_and_links() {
             .filter(|(path, _)| path.ends_with(".md") && !path.contains("LICENSE") && !path.contains("README"))
             .map(|(_, bytes)| String::from_utf8(bytes).unwrap())
             .collect();
-        // A release's heading is shown in our own form, with its date.
-        let headings = regex::Regex::new(r"(?m)^#+ .*\d\.\d.*$|^# .*$|^.*\n=+$|\A---\n.*\n---$").unwrap();
         let written = words_in_markdown(&headings.replace_all(&markdown, ""));
         let missing: Vec<_> = written.iter().filter(|word| !shown.contains(*word)).collect();
         assert!(missing.len() * 1000 <= written.len(), "{project}: {missing:?}");

@@ -1,0 +1,166 @@
+//! Times relsite beside the peers that are installed: `cargo bench -- FOLDER`, with Kubernetes's changelogs in FOLDER.
+
+mod inputs;
+mod timing;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use timing::{Figure, Preview, alternate, is_installed, measure};
+
+const RELSITE: &str = env!("CARGO_BIN_EXE_relsite");
+
+fn relsite(folder: &Path, arguments: &str) -> Command {
+    timing::command(RELSITE, folder, arguments)
+}
+
+fn cold(folder: &Path, command: Command) -> Figure {
+    fs::remove_dir_all(folder.join("public")).ok();
+    // Otherwise the last run's writes and deletions are charged to this one.
+    Command::new("sync").status().ok();
+    measure(command)
+}
+
+fn build(folder: &Path) -> Figure {
+    cold(folder, relsite(folder, "build --base-url https://example.com/"))
+}
+
+fn hugo(folder: &Path) -> Option<Figure> {
+    is_installed("hugo", "version").then(|| cold(folder, timing::command("hugo", folder, "--quiet")))
+}
+
+fn row(name: &str, ours: Figure, other: Option<(&str, Figure)>) {
+    let beside = other.map_or(" | ".to_owned(), |(other, figure)| {
+        let (ratio, word) = if figure.seconds >= ours.seconds {
+            (figure.seconds / ours.seconds, "as fast")
+        } else {
+            (ours.seconds / figure.seconds, "as long")
+        };
+        format!("{other}: {figure} | {ratio:.1}× {word}")
+    });
+    println!("| {name} | {ours} | {beside} |");
+}
+
+fn against_hugo(name: &str, ours: &Path, theirs: &Path) -> Figure {
+    let [ours, theirs] = alternate([&mut || Some(build(ours)), &mut || hugo(theirs)]);
+    let ours = ours.expect("relsite always runs");
+    row(name, ours, theirs.map(|figure| ("Hugo", figure)));
+    ours
+}
+
+fn against_build(name: &str, folder: &Path, mut run: impl FnMut() -> Figure) {
+    let [whole, ours] = alternate([&mut || Some(build(folder)), &mut || Some(run())]);
+    row(name, ours.expect("relsite always runs"), whole.map(|figure| ("cold build", figure)));
+}
+
+fn previews(ours: &Path, theirs: &Path, edit: &inputs::Edit) {
+    let start_ours = || Preview::start(relsite(ours, "serve --watch"));
+    let start_hugo = || {
+        is_installed("hugo", "version")
+            .then(|| Preview::start(timing::command("hugo", theirs, "server --renderToMemory")))
+    };
+    let [first, hugo_first] =
+        alternate([&mut || Some(start_ours().first_page), &mut || start_hugo().map(|preview| preview.first_page)]);
+    row("`serve`, first page", first.expect("relsite always runs"), hugo_first.map(|figure| ("Hugo", figure)));
+
+    let (our_preview, hugo_preview) = (start_ours(), start_hugo());
+    let save = |preview: &Preview, file: PathBuf, page: &str| {
+        // Hugo handles changes in batches, so a save should not follow the last too closely.
+        std::thread::sleep(std::time::Duration::from_millis(700));
+        let (word, started) = (edit.apply(&file), Instant::now());
+        preview.wait_for(page, &word, started)
+    };
+    let [saved, hugo_saved] = alternate([
+        &mut || Some(save(&our_preview, ours.join(&edit.file), &format!("/releases/{}/", edit.version))),
+        &mut || {
+            hugo_preview.as_ref().map(|preview| {
+                save(preview, theirs.join(format!("content/{}.md", edit.page())), &format!("/{}/", edit.page()))
+            })
+        },
+    ]);
+    row(
+        "`serve --watch`, save to page",
+        saved.expect("relsite always runs"),
+        hugo_saved.map(|figure| ("Hugo", figure)),
+    );
+}
+
+fn publishing(ours: &Path, edit: &inputs::Edit) {
+    let steps = [
+        "init -q",
+        "init -q --bare ../remote.git",
+        "remote add origin ../remote.git",
+        "config user.name Bench",
+        "config user.email bench@example.com",
+    ];
+    for step in steps.into_iter().chain(["-C ../remote.git config receive.autogc false"]) {
+        measure(timing::command("git", ours, step));
+    }
+    let publish = || measure(relsite(ours, "publish --base-url https://example.com/"));
+    row("`publish`, first", publish(), None);
+    against_build("`publish`, one note changed", ours, || {
+        edit.apply(&ours.join(&edit.file));
+        publish()
+    });
+}
+
+fn main() {
+    let Some(corpus) = std::env::args().skip(1).find(|argument| !argument.starts_with('-')) else {
+        return eprintln!("usage: cargo bench -- FOLDER");
+    };
+    let scratch = tempfile::tempdir().expect("a temporary folder");
+    let lay_out = |name: &str, files: &inputs::Files| inputs::write(&scratch.path().join(name), files);
+    let changelogs = inputs::read(corpus.as_ref());
+    let (ours, theirs) = (lay_out("ours", &changelogs), lay_out("hugo", &inputs::hugo_site(&changelogs)));
+    let edit = inputs::Edit::in_newest_file(&changelogs);
+
+    println!("| Task | relsite | Beside | Ratio |\n|---|---|---|---|");
+    let whole = against_hugo("Cold `build`", &ours, &theirs);
+    if theirs.join("public").exists() && is_installed("python3", "-m pagefind --version") {
+        row(
+            "Cold `build`",
+            whole,
+            Some(("Pagefind, after Hugo", measure(timing::command("python3", &theirs, "-m pagefind --site public")))),
+        );
+    }
+    against_build("`build`, nothing changed", &ours, || {
+        measure(relsite(&ours, "build --base-url https://example.com/"))
+    });
+    against_build("`check`", &ours, || measure(relsite(&ours, "check")));
+    against_build("`diff` over four lines", &ours, || {
+        measure(relsite(&ours, &format!("diff {} latest --format json", edit.four_lines_back)))
+    });
+    previews(&ours, &theirs, &edit);
+    let small = inputs::one_file(100, 6);
+    against_hugo(
+        "One file, 100 releases",
+        &lay_out("small", &small),
+        &lay_out("small-hugo", &inputs::hugo_site(&small)),
+    );
+
+    let shapes: [(&str, &dyn Fn(usize) -> inputs::Files); 4] = [
+        ("Ten times the corpus", &|times| inputs::repeated(&changelogs, times)),
+        ("10,000 releases in one file", &|times| inputs::one_file(1000 * times, 6)),
+        ("50,000 notes in one release", &|times| inputs::one_file(1, 5000 * times)),
+        ("500 packages", &|times| inputs::packages(50 * times)),
+    ];
+    for (index, (name, files)) in shapes.into_iter().enumerate() {
+        let [tenth, all] = [1, 10].map(|times| lay_out(&format!("shape-{index}-{times}"), &files(times)));
+        let [small, large] = alternate([&mut || Some(build(&tenth)), &mut || Some(build(&all))]);
+        row(name, large.expect("relsite always runs"), small.map(|figure| ("a tenth of it", figure)));
+        fs::remove_dir_all(all).ok();
+    }
+    publishing(&ours, &edit);
+
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    if root.join("node_modules/playwright-core").exists() {
+        let preview = Preview::start(relsite(&ours, "serve"));
+        Command::new("node")
+            .arg(root.join("benches/browser.js"))
+            .arg(format!("http://127.0.0.1:{}/", preview.port))
+            .status()
+            .ok();
+    }
+}
