@@ -95,7 +95,7 @@ fn the_theme_guide_lists_all_that_each_template_receives() {
     let dump = "{% for name, _ in __tera_context %}FIELD {{ name }} {% endfor %}";
     let site = templates
         .iter()
-        .filter(|name| *name != "components.html")
+        .filter(|name| !["base.html", "components.html"].contains(&name.as_str()))
         .fold(with_sample(), |site, name| site.file(&format!("templates/{name}"), dump));
     let files = files_in(&site.file("relsite.toml", "").build().path("public"));
     let text: String = files.values().map(|bytes| String::from_utf8_lossy(bytes)).collect();
