@@ -10,10 +10,9 @@ use std::time::Instant;
 
 use timing::{Figure, Preview, alternate, is_installed, measure};
 
-const RELSITE: &str = env!("CARGO_BIN_EXE_relsite");
-
+/// `RELSITE` names another binary to time, such as an installed one.
 fn relsite(folder: &Path, arguments: &str) -> Command {
-    timing::command(RELSITE, folder, arguments)
+    timing::command(&std::env::var("RELSITE").unwrap_or(env!("CARGO_BIN_EXE_relsite").to_owned()), folder, arguments)
 }
 
 fn cold(folder: &Path, command: Command) -> Figure {

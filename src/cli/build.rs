@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::{Address, Sources, Terminal};
 use crate::config::Flags;
 use crate::diagnostic::Result;
+use crate::link::Project;
 use crate::output;
 use crate::pipeline::Pipeline;
 use crate::text::counted;
@@ -47,7 +48,7 @@ pub fn run(arguments: Arguments, config: Option<PathBuf>, terminal: &Terminal) -
     if site.base_url().is_none() {
         terminal.note(NO_BASE_URL);
     }
-    let releases = counted(site.projects().map(|project| project.releases.len()).sum(), "release");
+    let releases = counted(site.projects().map(Project::release_count).sum(), "release");
     let written = counted(changes.added.len() + changes.changed.len(), "file");
     let (unchanged, removed, seconds) = (changes.unchanged, changes.removed.len(), terminal.elapsed().as_secs_f64());
     // Freeing the site takes longer than the system needs to drop the whole process.

@@ -45,7 +45,7 @@ fn describe(project: &Project) -> String {
     let lines = [
         format!(
             "{} in {}, {lowest} to {highest}, {dated} dated",
-            counted(project.releases.len(), "release"),
+            counted(project.release_count(), "release"),
             counted(project.lines.len(), "line")
         ),
         format!(

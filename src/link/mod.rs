@@ -144,7 +144,7 @@ pub fn project(input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Project {
                     &history,
                     repository.as_ref().and_then(|own| own.url().split('/').nth(4)),
                 ),
-                (security::collect(&bodies, |id| releases[id].version().clone()), modules::collect(&releases)),
+                (security::collect(&bodies, &releases), modules::collect(&releases)),
             )
         },
         || {
@@ -267,6 +267,11 @@ impl ProjectConfig {
 impl Project {
     pub fn version(&self, release: ReleaseId) -> &Version {
         self.releases[release].version()
+    }
+
+    /// Unreleased work is no release to count.
+    pub fn release_count(&self) -> usize {
+        self.lines.last().map_or(0, |line| line.releases.end)
     }
 
     pub fn body(&self, release: Option<ReleaseId>) -> &Body {

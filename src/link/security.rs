@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{NoteId, Project, ReleaseId};
+use super::{LinkedRelease, NoteId, Project, ReleaseId};
 use crate::model::{Advisory, Body, Item, Version};
 use crate::parse::cve_ids;
 
@@ -59,7 +59,7 @@ fn sort_key(id: &str) -> (&str, usize, &str) {
 }
 
 /// Sorted by year and number.
-pub fn collect(bodies: &[(Option<ReleaseId>, &Body)], version_of: impl Fn(ReleaseId) -> Version) -> Vec<Cve> {
+pub fn collect(bodies: &[(Option<ReleaseId>, &Body)], releases: &[LinkedRelease]) -> Vec<Cve> {
     let mut by_id: HashMap<&str, Cve> = HashMap::default();
     let new = |id: &str| Cve { id: id.to_owned(), advisory: None, mentions: Vec::new() };
     let mut first_note = 0;
@@ -84,7 +84,13 @@ pub fn collect(bodies: &[(Option<ReleaseId>, &Body)], version_of: impl Fn(Releas
         for advisory in &body.advisories {
             let cve = by_id.entry(&advisory.id).or_insert_with(|| new(&advisory.id));
             let mut merged = advisory.clone();
-            merged.fixed.extend(release.filter(|_| advisory.fixed.is_empty()).map(&version_of));
+            merged.fixed.extend(release.filter(|_| advisory.fixed.is_empty()).map(|id| releases[id].version().clone()));
+            // An advisory may leave out the `v` that the release has.
+            for fixed in &mut merged.fixed {
+                if let Ok(id) = releases.binary_search_by(|release| release.version().cmp(fixed)) {
+                    fixed.clone_from(releases[id].version());
+                }
+            }
             if let Some((earlier, _)) = cve.advisory.take() {
                 merged.fixed.extend(earlier.fixed);
                 merged.severity = merged.severity.or(earlier.severity);

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::scope::Scope;
 use crate::link::{Comparison, NoteId, Project, ReleaseId};
-use crate::model::DependencyChange;
+use crate::model::{DependencyChange, Version};
 
 const FORMAT: u32 = 1;
 
@@ -77,13 +77,16 @@ pub(super) fn release(scope: &Scope, id: ReleaseId, out: &mut Vec<u8>) {
     };
     let advisories = || {
         body.advisories.iter().map(|advisory| {
-            let fixed = project.cve_named(&advisory.id).and_then(|cve| project.cves[cve].facts()).map_or(&advisory.fixed, |all| &all.fixed);
+            let fixed = project
+                .cve_named(&advisory.id)
+                .and_then(|cve| project.cves[cve].facts())
+                .map_or(&advisory.fixed, |all| &all.fixed);
             view! {
                 id: &advisory.id,
                 title: &advisory.title,
                 severity: advisory.severity,
                 score: advisory.score,
-                fixed: Each(move || fixed.iter().map(|version| project.release_of(version).map_or(version, |id| project.version(id)).as_str())),
+                fixed: Each(move || fixed.iter().map(Version::as_str)),
                 affected: Each(|| advisory.affected.iter().map(|range| &range.text)),
                 vector: &advisory.vector,
             }

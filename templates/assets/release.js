@@ -33,7 +33,7 @@ function enliven(bar) {
   const article = required("article.release", HTMLElement);
   const word = bar.dataset.word;
   const links = [...bar.querySelectorAll("a")];
-  const regroup = element("button", { type: "button" }, `Group by ${word}`);
+  const regroup = element("button", { type: "button" }, word === "SIG" ? "Group by SIG" : "Regroup");
   const unfold = element("button", { type: "button" }, `All ${links.length}`);
   const status = element("p", { class: "facts", role: "status" });
   const view = element("article", { class: "release" });

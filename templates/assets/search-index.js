@@ -68,6 +68,9 @@ function inARow([first, ...rest]) {
   return row;
 }
 
+/** A term that is one hump of a word in camel case has a mark. @param {string} term */
+const withHump = (term) => [term, `${term}^`];
+
 /** @param {string} name */
 const dataUrl = (name) => new URL(`search/data/${name}`, root);
 
@@ -110,7 +113,7 @@ export class Index {
 
   /** @param {Clause} clause */
   async clause({ words, whole, isQuoted, isOpen }) {
-    const parts = words.map((word, at) => this.word(word, isQuoted ? [] : otherForms(word), isOpen && at === words.length - 1));
+    const parts = words.map((word, at) => this.word(word, isQuoted ? [] : [word, ...otherForms(word)].flatMap(withHump), isOpen && at === words.length - 1));
     const [asWhole, ...found] = await Promise.all([whole ? this.word(whole, [], isOpen) : null, ...parts]);
     const row = inARow(found.map((hits) => ({ hits, length: 1 })));
     if (!asWhole) return row;

@@ -85,7 +85,8 @@ export function mark(result, { clauses }) {
     const text = node.data;
     for (const match of [...text.matchAll(any)].reverse()) {
       const which = match.slice(1).findIndex(Boolean);
-      const end = match.index + match[0].length;
+      // The S of `evictionSoft` is no plural.
+      const end = match.index + match[0].replace(/(?<=[a-z])S$/, "").length;
       if (!isEdge(text[match.index - 1], text[match.index]) || !(patterns[which].isOpen || isEdge(text[end - 1], text[end]))) continue;
       const range = new Range();
       range.setStart(node, match.index);

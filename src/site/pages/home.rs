@@ -45,11 +45,7 @@ pub fn home(site: &Site, scope: &Scope) -> Result<View> {
         lines: (0..project.lines.len()).rev().take(LINES).map(|id| line::row(scope, id)).collect::<Vec<_>>(),
         advisories: advisories.map(|cve| security::row(scope, cve, None)).collect::<Vec<_>>(),
     };
-    let counts = format!(
-        "Release notes: {} in {}.",
-        counted(project.changes.len(), "change"),
-        counted(project.releases.len(), "release")
-    );
+    let counts = format!("What changed in {}, and what to do about it.", counted(project.release_count(), "release"));
     let is_whole_site = scope.prefix.is_empty();
     let description = site.config.description.clone().filter(|_| is_whole_site).unwrap_or(counts);
     Ok(View::new("home.html", if is_whole_site { &site.title } else { &project.name }, description, &fields))
@@ -58,7 +54,7 @@ pub fn home(site: &Site, scope: &Scope) -> Result<View> {
 pub fn projects(site: &Site) -> View {
     let projects = site.scopes.iter().map(|scope| {
         let latest = scope.project.newest(0..scope.releases.len()).map(|id| scope.release_row(id));
-        view! { name: &scope.project.name, url: scope.url(""), latest, release_count: scope.releases.len() }
+        view! { name: &scope.project.name, url: scope.url(""), latest, release_count: scope.project.release_count() }
     });
     let description = site
         .config

@@ -40,7 +40,7 @@ pub fn releases(site: &Site, scope: &Scope) -> Result<View> {
     };
     let description = format!(
         "{} of {} in {}.",
-        counted(project.releases.len(), "release"),
+        counted(project.release_count(), "release"),
         project.name,
         counted(project.lines.len(), "line")
     );

@@ -98,7 +98,7 @@ pub fn context(site: &Site, scope: Option<&Scope>, page: Page, path: &str) -> Re
             )
         }
         Page::NotFound => {
-            View::new("404.html", "Page not found", "There is no such page.", &view! { is_missing: true })
+            View::new("404.html", "Page not found", "There is no such page.", &std::collections::BTreeMap::<&str, ()>::new())
         }
     };
     let folder = path.trim_end_matches("index.html");

@@ -5,6 +5,8 @@
 
 use crate::text::is_unspaced;
 
+/// Follows a term that is only one hump of a word, which matches less well than a word.
+const HUMP_MARK: &str = "^";
 const LONGEST_TERM: usize = 100;
 
 fn is_joiner(b: u8) -> bool {
@@ -141,7 +143,7 @@ impl<F: FnMut(&str, usize)> Tokeniser<F> {
 
     fn hump(&mut self, hump: &str) {
         if hump.len() > 2 {
-            self.term(hump);
+            self.term(&[hump, HUMP_MARK].concat());
         }
     }
 }

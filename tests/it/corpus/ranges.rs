@@ -62,6 +62,10 @@ fn lost_fixes_actions_and_cves() {
     let losing = diff("v1.29.13", "v1.30.0");
     assert_eq!(with_pr(&losing["lost"], 129_508)[0]["restored_in"], "v1.30.9");
     assert_eq!(lists(&losing, "CVE-2024-9042"), ["cves_open"]);
+    assert_has(
+        &TestSite::new().run(&["diff", "1.29.13", "1.30.0", &corpus(KUBERNETES)]).out,
+        "Reopened by this upgrade until v1.30.9.",
+    );
     assert_eq!(with_pr(&diff("v1.15.0", "v1.16.0")["notes"], 70_672)[0]["action_required"], true);
     assert_eq!(with_pr(&diff("v1.30.2", "v1.30.3")["notes"], 126_043)[0]["already_have"], false);
     assert_eq!(lists(&diff("v1.10.10", "v1.10.11"), "CVE-2018-1002105"), ["cves_mentioned"]);
