@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::text::{SourceFile, printable, with_masked_credentials};
+use crate::text::{SourceFile, printable, with_masked_credentials, without_credentials};
 
 pub type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -77,7 +77,8 @@ impl Diagnostic {
     /// The report in rustc's style, with the source line.
     pub fn render(&self, renderer: &Renderer) -> String {
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
-        let mut group = Group::with_title(level.secondary_title(printable(&self.message)));
+        let safe = |text: &str| without_credentials(&printable(text));
+        let mut group = Group::with_title(level.secondary_title(safe(&self.message)));
         let line;
         if let Some(origin) = &self.origin {
             // Only the one line goes to the renderer, which indexes all that it is given.
@@ -94,7 +95,7 @@ impl Diagnostic {
             );
         }
         if let Some(help) = &self.help {
-            group = group.element(Level::HELP.message(printable(help)));
+            group = group.element(Level::HELP.message(safe(help)));
         }
         renderer.render(&[group])
     }

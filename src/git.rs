@@ -8,8 +8,15 @@ use std::process::{Command, Stdio};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::without_credentials;
 
-/// Hears what long work is doing, a line at a time.
-pub type Progress<'a> = &'a (dyn Fn(&str) + Sync);
+/// What long work is doing.
+#[derive(Clone, Copy)]
+pub enum Step<'a> {
+    /// Waiting for a network, for the thing named.
+    Fetching(&'a str),
+    Working(&'a str),
+}
+
+pub type Progress<'a> = &'a (dyn Fn(Step) + Sync);
 
 #[derive(Clone)]
 pub struct Git {
@@ -50,6 +57,8 @@ impl Git {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
+        // Some of its messages are read here.
+        command.env("LANGUAGE", "en");
         // A git hook sets these for its own repository.
         command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
         if let Some(url) = &self.origin {
@@ -85,7 +94,7 @@ fn relay(errors: impl Read, progress: Progress) -> String {
     let mut complaint = String::new();
     for chunk in BufReader::new(errors).split(b'\r').map_while(io::Result::ok) {
         let text = without_credentials(&String::from_utf8_lossy(&chunk));
-        progress(text.lines().last().unwrap_or_default());
+        progress(Step::Working(text.lines().last().unwrap_or_default()));
         text.lines().filter(|line| !line.contains("% (")).for_each(|line| complaint.extend([line.trim_end(), "\n"]));
     }
     complaint

@@ -193,15 +193,19 @@ pub fn short_hash(bytes: impl AsRef<[u8]>) -> String {
     format!("{:08x}", stable_hash(bytes) >> 32)
 }
 
-/// Puts something else in the place of `user:password@` in every URL of `text`.
+/// Puts something else in the place of what may be secret in every URL of `text`: `user:password@`,
+/// and a query that names a token.
 fn replace_credentials(text: &str, replacement: impl Fn(&str) -> String) -> String {
     let mut clean = String::with_capacity(text.len());
     let mut rest = text;
     while let Some((before, after)) = rest.split_once("://") {
-        let end = after.find(|c: char| c == '/' || c.is_whitespace()).unwrap_or(after.len());
-        let credentials;
-        (credentials, rest) = after.split_at(after[..end].rfind('@').map_or(0, |at| at + 1));
-        clean.extend([before, "://", &replacement(credentials)]);
+        let url;
+        (url, rest) = after.split_at(after.find(char::is_whitespace).unwrap_or(after.len()));
+        let (login, address) =
+            url.split_at(url.split('/').next().and_then(|host| host.rfind('@')).map_or(0, |at| at + 1));
+        let secret = address.find('?').filter(|&at| address[at..].to_ascii_lowercase().contains("token"));
+        let (address, query) = address.split_at(secret.unwrap_or(address.len()));
+        clean.extend([before, "://", &replacement(login), address, &replacement(query)]);
     }
     clean + rest
 }
@@ -213,4 +217,33 @@ pub fn without_credentials(text: &str) -> String {
 /// Keeps every byte in its place, for a line that a span points into.
 pub fn with_masked_credentials(text: &str) -> String {
     replace_credentials(text, |credentials| "*".repeat(credentials.len()))
+}
+
+/// A relative path with `/` between its names, on any system.
+pub fn with_slashes(path: &Path) -> String {
+    path.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+/// The folders above a path that has `/` between its names, outermost first.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(at, _)| &path[..at])
+}
+
+/// Among sorted paths, the range of those below a folder.
+pub fn paths_below(folder: &str) -> std::ops::Range<String> {
+    format!("{folder}/")..format!("{folder}0")
+}
+
+/// Resolves `..` in a path within a repository. None if it leads outside.
+pub fn join_relative(folder: &str, relative: &str) -> Option<String> {
+    let base = if relative.starts_with('/') { "" } else { folder };
+    let mut names = Vec::new();
+    for name in base.split('/').chain(relative.split('/')).filter(|name| !matches!(*name, "" | ".")) {
+        if name == ".." {
+            names.pop()?;
+        } else {
+            names.push(name);
+        }
+    }
+    Some(names.join("/"))
 }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use super::{Address, Sources, Terminal};
 use crate::config::Flags;
 use crate::diagnostic::Result;
+use crate::git::Step;
 use crate::link::Project;
 use crate::output;
-use crate::pipeline::Pipeline;
+use crate::pipeline::{self, Pipeline};
 use crate::text::counted;
 
 pub const NO_BASE_URL: &str =
@@ -33,17 +34,16 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, config: Option<PathBuf>, terminal: &Terminal) -> Result<()> {
     let flags =
         Flags { output: arguments.output, base_url: arguments.address.base_url, ..arguments.sources.flags(config) };
-    let mut inputs = Pipeline::default().read(&flags, &|line| terminal.progress(line))?;
-    inputs.infer_base_url();
+    let mut inputs = Pipeline::default().read(&flags, &|step| terminal.progress(step))?;
+    inputs.settle_base_url(pipeline::github_pages_url);
     terminal.hints(&inputs.hints);
-    inputs.check_output()?;
-    let (folder, sources) = (inputs.config.output.clone(), inputs.sources());
+    let (folder, sources) = (inputs.config.output.clone(), inputs.occupied());
     let (site, warnings) = inputs.into_site()?;
     if arguments.strict {
         terminal.all_warnings(&warnings, true)?;
     }
     terminal.some_warnings(&warnings);
-    terminal.progress(&format!("Writing {}", folder.display()));
+    terminal.progress(Step::Working(&format!("Writing {}", folder.display())));
     let changes = output::write_folder(&site, &folder, &sources)?;
     if site.base_url().is_none() {
         terminal.note(NO_BASE_URL);

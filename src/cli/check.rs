@@ -19,9 +19,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, config: Option<PathBuf>, terminal: &Terminal) -> Result<()> {
-    let inputs = Pipeline::default().read(&arguments.sources.flags(config), &|line| terminal.progress(line))?;
+    let inputs = Pipeline::default().read(&arguments.sources.flags(config), &|step| terminal.progress(step))?;
     terminal.hints(&inputs.hints);
+    let has_overrides = inputs.has_overrides();
     let (site, warnings) = inputs.into_site()?;
+    if has_overrides {
+        site.for_each_file(|_, _| Ok(()))?;
+    }
     let mut report: String = site.projects().map(describe).collect();
     report += &format!("{}, {}\n", counted(site.projects().count(), "project"), counted(warnings.len(), "warning"));
     std::mem::forget(site);

@@ -47,7 +47,7 @@ fn kind_named(name: String) -> Kind {
 }
 
 pub fn run(arguments: Arguments, config: Option<PathBuf>, terminal: &Terminal) -> Result<()> {
-    let mut inputs = Pipeline::default().read(&arguments.sources.flags(config), &|line| terminal.progress(line))?;
+    let mut inputs = Pipeline::default().read(&arguments.sources.flags(config), &|step| terminal.progress(step))?;
     let projects = inputs.link();
     terminal.some_warnings(&inputs.warnings);
     let project = choose(&projects, arguments.project.as_deref())?;

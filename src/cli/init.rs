@@ -5,10 +5,11 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::Terminal;
-use crate::config::FILE_NAME;
+use crate::config::{FILE_NAME, Source};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::git::Git;
-use crate::text::without_credentials;
+use crate::model::Repository;
+use crate::text::{with_slashes, without_credentials};
 
 const CONFIGURATION: &str = include_str!("init/relsite.toml");
 const WORKFLOW: &str = include_str!("init/pages.yml");
@@ -30,20 +31,10 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, config: Option<PathBuf>, terminal: &Terminal) -> Result<()> {
     let config = config.unwrap_or(FILE_NAME.into());
+    let workflow = arguments.github_pages.then(|| workflow(&config, arguments.install_from.as_deref())).transpose()?;
     let mut report = create(&config, CONFIGURATION)?;
-    if arguments.github_pages {
-        let here = std::env::current_dir().map_err(Diagnostic::cannot("read", Path::new(".")))?;
-        let top = Git::work_tree_of(&here).unwrap_or(&here);
-        let config = here.join(config);
-        let config: Vec<_> =
-            config.strip_prefix(top).unwrap_or(&config).iter().map(|name| name.to_string_lossy()).collect();
-        let config_option =
-            if config == [FILE_NAME] { String::new() } else { format!(" --config {}", quoted(&config.join("/"))?) };
-        let workflow = WORKFLOW
-            .replace("@INSTALL@", &install_options(arguments.install_from.as_deref())?)
-            .replace("@CONFIG@", &config_option);
-        let path = top.join(WORKFLOW_PATH);
-        report += &create(path.strip_prefix(&here).unwrap_or(&path), &workflow)?;
+    if let Some((path, text)) = workflow {
+        report += &create(&path, &text)?;
         report += "On GitHub, once: Settings > Pages > Source: \"GitHub Actions\"\n";
         if arguments.install_from.is_none() {
             report += "The workflow needs relsite's git URL: set the repository variable RELSITE_GIT, or write it anew with --install-from\n";
@@ -52,17 +43,36 @@ pub fn run(arguments: Arguments, config: Option<PathBuf>, terminal: &Terminal) -
     terminal.result(&report)
 }
 
+/// Its path, at the top of the repository, and its text.
+fn workflow(config: &Path, install_from: Option<&str>) -> Result<(PathBuf, String)> {
+    let here = std::env::current_dir().map_err(Diagnostic::cannot("read", Path::new(".")))?;
+    let top = Git::work_tree_of(&here).unwrap_or(&here);
+    let config = here.join(config);
+    let config = with_slashes(config.strip_prefix(top).unwrap_or(&config));
+    let config_option = if config == FILE_NAME { String::new() } else { format!(" --config {}", quoted(&config)?) };
+    let text = WORKFLOW.replace("@INSTALL@", &install_options(install_from)?).replace("@CONFIG@", &config_option);
+    Ok((if top == here { WORKFLOW_PATH.into() } else { top.join(WORKFLOW_PATH) }, text))
+}
+
 fn install_options(source: Option<&str>) -> Result<String> {
-    let Some(source) = source.map(without_credentials) else {
-        return Ok(
-            "--git \"${RELSITE_GIT:?set this repository variable to the git URL of relsite}\" relsite".to_owned()
-        );
+    let (url, tag) = match source.map(|source| Source::parse(source, Path::new(""))) {
+        None => {
+            return Ok(
+                "--git \"${RELSITE_GIT:?set this repository variable to the git URL of relsite}\" relsite".to_owned()
+            );
+        }
+        Some(Source::Local(folder)) => {
+            return Ok(format!("--path {}", quoted(&folder.to_string_lossy().replace('\\', "/"))?));
+        }
+        Some(Source::Git { url, reference }) => (url, reference),
     };
-    Ok(match source.split_once('#') {
-        _ if !source.contains("://") => format!("--path {}", quoted(&source)?),
-        Some((url, tag)) => format!("--git {} --tag {} relsite", quoted(url)?, quoted(tag)?),
-        None => format!("--git {} relsite", quoted(&source)?),
-    })
+    // A workflow has no SSH key, so it goes to the same repository's web address.
+    let is_web = url.starts_with("http");
+    let url = Repository::parse(&url)
+        .filter(|_| !is_web)
+        .map_or(without_credentials(&url), |repository| repository.url().to_owned());
+    let tag = tag.map(|tag| quoted(&tag)).transpose()?.map(|tag| format!(" --tag {tag}"));
+    Ok(format!("--git {}{} relsite", quoted(&url)?, tag.unwrap_or_default()))
 }
 
 /// For a shell line inside YAML inside GitHub's expressions, where no one quoting serves all three.

@@ -15,6 +15,7 @@ use std::process::ExitCode;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::config::{BaseUrl, Flags};
+use crate::text::without_credentials;
 use terminal::Terminal;
 
 const EXAMPLES: &str = "\
@@ -75,7 +76,15 @@ impl Sources {
 }
 
 pub fn main() -> ExitCode {
-    let Cli { command, config } = Cli::parse();
+    // clap repeats a value that it refuses, which may be a URL with a password.
+    let Cli { command, config } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(refusal) if refusal.use_stderr() => {
+            Terminal::new().note(without_credentials(refusal.to_string().trim_end()).as_str());
+            return ExitCode::from(2);
+        }
+        Err(help) => help.exit(),
+    };
     let terminal = Terminal::new();
     let result = match command {
         Command::Build(arguments) => build::run(arguments, config, &terminal),

@@ -27,14 +27,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, config: Option<PathBuf>, terminal: &Terminal) -> Result<()> {
-    let progress = |line: &str| terminal.progress(line);
+    let progress = |step: crate::git::Step| terminal.progress(step);
     let flags = Flags { base_url: arguments.address.base_url, ..arguments.sources.flags(config) };
     let mut inputs = Pipeline::default().read(&flags, &progress)?;
     terminal.hints(&inputs.hints);
     let branch = Branch::open(inputs.config.home(), &arguments.remote, &arguments.branch, &progress)?;
-    if inputs.config.base_url.is_none() {
-        inputs.config.base_url = inputs.own_domain().or(branch.base_url()?);
-    }
+    let of_branch = branch.base_url()?;
+    inputs.settle_base_url(|_| of_branch);
     let (site, warnings) = inputs.into_site()?;
     terminal.some_warnings(&warnings);
     let Published { changes, commit } = branch.publish(&site, arguments.dry_run, &progress)?;

@@ -56,5 +56,5 @@ pub fn run(arguments: Arguments, config: Option<PathBuf>, terminal: &Terminal) -
             terminal.note(&format!("note: polling for changes, as native watching failed: {cause}"))
         }
     };
-    serve::run(&flags, &options, &report, &|line| terminal.progress(line))
+    serve::run(&flags, &options, &report, &|step| terminal.progress(step))
 }

@@ -8,6 +8,7 @@ use annotate_snippets::Renderer;
 use indicatif::ProgressBar;
 
 use crate::diagnostic::{Diagnostic, Result};
+use crate::git::Step;
 use crate::text::{counted, printable};
 
 /// How many warnings a build shows in full before it only counts them.
@@ -40,8 +41,11 @@ impl Terminal {
     }
 
     /// A line that the next replaces. In a log, only the waits for a network are told.
-    pub fn progress(&self, line: &str) {
-        let is_fetch = line.starts_with("Fetching ");
+    pub fn progress(&self, step: Step) {
+        let (line, is_fetch) = match step {
+            Step::Fetching(what) => (&*format!("Fetching {what}"), true),
+            Step::Working(line) => (line, false),
+        };
         if !io::stderr().is_terminal() {
             if is_fetch {
                 self.note(line);

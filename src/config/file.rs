@@ -118,7 +118,7 @@ impl Reader<'_> {
         })
     }
 
-    fn dates(&self, table: &BTreeMap<Spanned<String>, toml::Value>) -> Result<Vec<(Version, Date)>> {
+    fn dates(&self, table: &BTreeMap<Spanned<String>, toml::Value>) -> Result<Vec<(Version, Setting<Date>)>> {
         let entry = |key: &str, value: &toml::Value| {
             let date = match value {
                 toml::Value::String(text) => text.parse().ok(),
@@ -127,7 +127,11 @@ impl Reader<'_> {
             };
             Version::parse(key).zip(date).ok_or("write it like \"1.2\" = 2025-06-30, with the quotes".to_owned())
         };
-        table.iter().map(|(key, value)| self.check(key, "a version with a date", |key| entry(key, value))).collect()
+        let setting = |(key, value): (&Spanned<String>, _)| {
+            let (version, value) = self.check(key, "a version with a date", |key| entry(key, value))?;
+            Ok((version, Setting { value, origin: Origin::new(self.file, key.span()) }))
+        };
+        table.iter().map(setting).collect()
     }
 
     fn project(&self, raw: RawProject) -> Result<ProjectConfig> {

@@ -59,9 +59,9 @@ pub struct ProjectConfig {
     /// Empty to look in the usual places.
     pub sources: Vec<Source>,
     pub repository: Option<Repository>,
-    pub dates: HashMap<Version, Date>,
+    pub dates: HashMap<Version, Setting<Date>>,
     /// By the line's [`Version::line_key`].
-    pub end_of_life: HashMap<(bool, u64, u64), Date>,
+    pub end_of_life: HashMap<(bool, u64, u64), Setting<Date>>,
     /// By the slug of the name that the changelog uses.
     pub group_aliases: HashMap<String, String>,
     /// By the slug of a heading.
@@ -75,12 +75,15 @@ pub enum Source {
 }
 
 impl Source {
-    fn parse(text: &str, base: &Path) -> Self {
+    pub fn parse(text: &str, base: &Path) -> Self {
         let is_scp = text.split_once(':').is_some_and(|(login, _)| login.contains('@') && !login.contains(['/', '\\']));
         if !text.contains("://") && (!is_scp || base.join(text).exists()) {
             return Self::Local(base.join(text));
         }
-        let (url, reference) = text.split_once('#').map_or((text, None), |(url, reference)| (url, Some(reference)));
+        // A `#` before the path is in a password.
+        let path = text.match_indices('/').nth(2).map_or(0, |(at, _)| at) * usize::from(!is_scp);
+        let (url, reference) =
+            text[path..].find('#').map_or((text, None), |at| (&text[..path + at], Some(&text[path + at + 1..])));
         Self::Git { url: url.to_owned(), reference: reference.filter(|name| !name.is_empty()).map(str::to_owned) }
     }
 }

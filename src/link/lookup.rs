@@ -33,7 +33,8 @@ impl Project {
         let at = Version::parse(wanted.trim()).map_or(self.releases.len(), |version| {
             self.releases.partition_point(|release| *release.version() < version)
         });
-        let is_final = |id: &ReleaseId| self.version(*id).is_final();
+        let has_finals = self.releases.iter().any(|release| release.version().is_final());
+        let is_final = |id: &ReleaseId| self.version(*id).is_final() || !has_finals;
         let mut nearest: Vec<ReleaseId> = (0..at).rev().filter(is_final).take(2).collect();
         nearest.reverse();
         nearest.extend((at..self.releases.len()).find(is_final));

@@ -194,13 +194,25 @@ fn number(sources: Vec<Arc<Release>>, input: &Input) -> (Vec<LinkedRelease>, Vec
             match lines.last_mut().filter(|_| releases[id - 1].version().line_key() == version.line_key()) {
                 Some(line) => line.releases.end = id + 1,
                 None => {
-                    let end_of_life = input.config.end_of_life.get(&version.line_key()).copied();
+                    let end_of_life = input
+                        .config
+                        .end_of_life
+                        .get(&version.line_key())
+                        .filter(|_| !input.is_package)
+                        .map(|date| date.value);
                     lines.push(Line { name: name.to_owned(), releases: id..id + 1, end_of_life });
                 }
             }
             lines.len() - 1
         });
-        let date = input.config.dates.get(version).copied().or(source.date).or(input.tag_dates.get(version).copied());
+        let date = input
+            .config
+            .dates
+            .get(version)
+            .filter(|_| !input.is_package)
+            .map(|date| date.value)
+            .or(source.date)
+            .or(input.tag_dates.get(version).copied());
         let first_note = releases.last().map_or(0, |last| last.notes.end);
         releases.push(LinkedRelease {
             date,
@@ -249,19 +261,15 @@ fn unlinked_notes(release: Option<ReleaseId>, body: &Body) -> impl Iterator<Item
 }
 
 fn own_kinds(body: &Body, config: &ProjectConfig) -> impl Iterator<Item = Option<Kind>> {
-    let aliased: Vec<Option<Kind>> =
-        (0..body.sections.len()).map(|section| config.aliased_kind(body, section)).collect();
-    body.notes.iter().map(move |note| aliased[note.section].or(note.kind))
-}
-
-impl ProjectConfig {
-    fn aliased_kind(&self, body: &Body, section: usize) -> Option<Kind> {
-        let headings = body
+    let alias_of = |section: usize| {
+        let mut headings = body
             .enclosing(section)
-            .filter(|_| !self.kind_aliases.is_empty())
+            .filter(|_| !config.kind_aliases.is_empty())
             .filter_map(|section| section.heading.as_ref());
-        headings.into_iter().find_map(|heading| self.kind_aliases.get(&slug(&heading.text)).copied())
-    }
+        headings.find_map(|heading| config.kind_aliases.get(&slug(&heading.text)).copied())
+    };
+    let aliased: Vec<Option<Kind>> = (0..body.sections.len()).map(alias_of).collect();
+    body.notes.iter().map(move |note| aliased[note.section].or(note.kind))
 }
 
 impl Project {

@@ -27,7 +27,12 @@ impl Repository {
                 ("https", login.rsplit('@').next().filter(|host| host.contains('.'))?, path)
             }
         };
+        // People with two accounts give SSH an alias such as `github.com-work`.
         let host = host.to_ascii_lowercase().replace("ssh.github.com", "github.com");
+        let host = ["github.com", "gitlab.com"]
+            .into_iter()
+            .find(|real| host.strip_prefix(real).is_some_and(|alias| alias.starts_with(['-', '_'])))
+            .unwrap_or(&host);
         let path = path.split(['?', '#']).next()?.trim_matches('/').trim_end_matches(".git");
         let url = format!("{scheme}://{host}/{path}");
         let plain = url.chars().all(|c| c.is_alphanumeric() || "/:._-~+%".contains(c));

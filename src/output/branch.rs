@@ -12,11 +12,11 @@ use super::Changes;
 use super::manifest::{self, Manifest};
 use crate::config::BaseUrl;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::git::{Git, Progress};
+use crate::git::{Git, Progress, Step};
 use crate::model::Repository;
 use crate::site::Site;
 use crate::source::{self, MANIFEST};
-use crate::text::without_credentials;
+use crate::text::{folders_above, paths_below};
 
 /// A remote branch, as it is now.
 pub struct Branch {
@@ -46,14 +46,16 @@ impl Branch {
         git.run(&["rev-parse", "--git-dir"])
             .map_err(|fault| fault.help("publish works from inside a git repository"))?;
         let reference = format!("refs/heads/{name}");
-        if name.starts_with('-') || git.run(&["check-ref-format", &reference]).is_err() {
+        if name.starts_with('-') || name == "HEAD" || git.run(&["check-ref-format", &reference]).is_err() {
             return Err(Diagnostic::error(format!("`{name}` is not a branch name")));
         }
-        if remote.starts_with('-') || git.run(&["remote", "get-url", "--", remote]).is_err() {
-            let error =
-                Diagnostic::error(format!("this repository has no remote called `{}`", without_credentials(remote)));
+        let url = |options: &[&str]| git.run(&[&["remote", "get-url"], options, &["--", remote]].concat());
+        let Ok(push_url) = url(&["--push"]) else {
+            let error = Diagnostic::error(format!("this repository has no remote called `{remote}`"));
             return Err(error.help("add one with `git remote add`, or name another with --remote"));
-        }
+        };
+        // The commit must follow what is at the address that it is pushed to.
+        let address = if url(&[])? == push_url { remote } else { &push_url };
         let mut branch = Self {
             git,
             remote: remote.to_owned(),
@@ -62,10 +64,10 @@ impl Branch {
             files: BTreeMap::new(),
             manifest: Manifest::new([]),
         };
-        progress(&format!("Fetching {}", branch.label()));
+        progress(Step::Fetching(&branch.label()));
         let unreachable =
             |fault: Diagnostic| Diagnostic::error(format!("cannot reach the remote `{remote}`: {}", fault.message));
-        let heads = branch.git.run(&["ls-remote", "--", remote, &reference]).map_err(unreachable)?;
+        let heads = branch.git.run(&["ls-remote", "--", address, &reference]).map_err(unreachable)?;
         let tip = heads.lines().filter_map(|line| line.split_once('\t')).find(|(_, found)| *found == reference);
         if let Some((tip, _)) = tip {
             if branch.git.run(&["cat-file", "-e", tip]).is_err() {
@@ -76,12 +78,15 @@ impl Branch {
                     "--no-write-fetch-head",
                     "--no-recurse-submodules",
                     "--",
-                    remote,
+                    address,
                     &reference,
                 ];
                 branch.git.run_with(&fetch, |_| Ok(()), progress).map_err(unreachable)?;
             }
             branch.read_tip(tip)?;
+        } else if branch.git.run(&["symbolic-ref", "--quiet", "HEAD"]).is_ok_and(|current| current == reference) {
+            let error = Diagnostic::error(format!("`{name}` is the branch that you are working on"));
+            return Err(error.help("publish to another branch with --branch"));
         }
         Ok(branch)
     }
@@ -139,7 +144,7 @@ impl Branch {
             return Ok(Published { changes, commit: None });
         }
         contents.insert(MANIFEST.to_owned(), Some(Manifest::new(contents.keys().cloned()).to_bytes()));
-        progress("Committing");
+        progress(Step::Working("Committing"));
         let commit = self.commit(&contents, &changes.removed)?;
         let push = [
             "push",
@@ -151,7 +156,9 @@ impl Branch {
         ];
         self.git.run_with(&push, |_| Ok(()), progress).map_err(|fault| {
             let error = Diagnostic::error(format!("the push to {} was rejected:\n{}", self.label(), fault.message));
-            error.help("nothing was changed; if someone else has just pushed, run publish again")
+            error.help(
+                "nothing was changed; mend what git says above, or if someone else has just pushed, run publish again",
+            )
         })?;
         Ok(Published { changes, commit: Some(commit) })
     }
@@ -178,8 +185,8 @@ impl Branch {
     /// Git would silently replace a file with a folder of that name, or a folder with a file.
     fn check_nothing_is_displaced(&self, added: &[String]) -> Result<()> {
         for path in added {
-            let above = path.match_indices('/').filter_map(|(at, _)| self.files.get_key_value(&path[..at]));
-            let below = self.files.range(format!("{path}/")..format!("{path}0"));
+            let above = folders_above(path).filter_map(|folder| self.files.get_key_value(folder));
+            let below = self.files.range(paths_below(path));
             if let Some((theirs, _)) = above.chain(below).find(|(other, _)| !self.manifest.files.contains(*other)) {
                 return Err(manifest::in_the_way(theirs, &self.label()));
             }

@@ -12,21 +12,23 @@ use std::sync::Mutex;
 
 use foldhash::HashSet;
 use rayon::prelude::*;
+use walkdir::WalkDir;
 
 use super::Changes;
 use super::manifest::{self, Manifest};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::site::Site;
-use crate::source::MANIFEST;
+use crate::source::{MANIFEST, Occupied};
+use crate::text::{folders_above, paths_below, with_slashes};
 
 const LOCK: &str = ".relsite-lock";
 const STAGING: &str = ".relsite-staging";
 
-/// `sources` are real paths.
-pub fn write_folder(site: &Site, folder: &Path, sources: &[PathBuf]) -> Result<Changes> {
+pub fn write_folder(site: &Site, folder: &Path, sources: &Occupied) -> Result<Changes> {
     let existed = folder.exists();
+    check_is_clear_of(sources, folder)?;
     if existed {
-        check_is_ours(folder, sources)?;
+        check_is_ours(folder)?;
     }
     fs::create_dir_all(folder).map_err(Diagnostic::cannot("create", folder))?;
     let _lock = lock(folder)?;
@@ -44,26 +46,40 @@ pub fn write_folder(site: &Site, folder: &Path, sources: &[PathBuf]) -> Result<C
     result.and_then(|changes| removed.map(|()| changes))
 }
 
-fn check_is_ours(folder: &Path, sources: &[PathBuf]) -> Result<()> {
-    let real = folder.canonicalize().map_err(Diagnostic::cannot("read", folder))?;
-    let elsewhere = "choose another output folder with -o";
-    if let Some(source) = sources.iter().find(|source| source.starts_with(&real)) {
-        return Err(Diagnostic::error(format!(
-            "the output folder {} holds the source {}",
-            folder.display(),
-            source.display()
-        ))
-        .help(elsewhere));
-    }
+const ELSEWHERE: &str = "choose another output folder with -o";
+
+fn check_is_clear_of(sources: &Occupied, folder: &Path) -> Result<()> {
+    let absolute = std::path::absolute(folder).map_err(Diagnostic::cannot("read", folder))?;
+    let resolved = |outer: &Path| Some(outer.canonicalize().ok()?.join(absolute.strip_prefix(outer).ok()?));
+    let real = absolute.ancestors().find_map(resolved).unwrap_or_default();
+    let held = sources
+        .files
+        .iter()
+        .find(|source| source.starts_with(&real))
+        .map(|source| format!("holds the source {}", source.display()));
+    let around = sources
+        .folders
+        .iter()
+        .find(|outer| real.starts_with(outer))
+        .map(|outer| format!("lies in {}, a source of the site", outer.display()));
+    held.or(around).map_or(Ok(()), |fault| {
+        Err(Diagnostic::error(format!("the output folder {} {fault}", folder.display())).help(ELSEWHERE))
+    })
+}
+
+fn check_is_ours(folder: &Path) -> Result<()> {
     let entries = fs::read_dir(folder).map_err(Diagnostic::cannot("read", folder))?;
     let names = entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
-    match names.filter(|name| !manifest::is_welcome(name) && name != LOCK && name != STAGING).min() {
+    let is_welcome = |name: &str| {
+        [".git", LOCK, STAGING].contains(&name) || (manifest::is_welcome(name) && folder.join(name).is_file())
+    };
+    match names.filter(|name| !is_welcome(name)).min() {
         Some(name) if !folder.join(MANIFEST).exists() => {
             let message = format!(
                 "the output folder {} holds files that relsite did not write, such as {name}",
                 folder.display()
             );
-            Err(Diagnostic::error(message).help(format!("empty it, or {elsewhere}")))
+            Err(Diagnostic::error(message).help(format!("empty it, or {ELSEWHERE}")))
         }
         _ => Ok(()),
     }
@@ -148,11 +164,7 @@ impl Output<'_> {
         let Ok(facts) = target.symlink_metadata() else { return Ok(State::Added) };
         let is_same = facts.is_file() && facts.len() == bytes.len() as u64 && has_content(&target, bytes);
         let is_ours = self.old.contains(path) && !facts.is_dir();
-        // The old site's own folder, or its file in other letter case, goes before ours moves in.
-        let is_stale = || {
-            let inside = format!("{path}/");
-            self.old.iter().any(|old| old.starts_with(&inside) || old.eq_ignore_ascii_case(path))
-        };
+        let is_stale = || if facts.is_dir() { self.holds_only_ours(&target) } else { self.is_ours_in_other_case(path) };
         match (is_ours, is_same) {
             (true, true) => Ok(State::Unchanged),
             (true, false) => Ok(State::Changed),
@@ -160,6 +172,20 @@ impl Output<'_> {
             _ if is_same || path == ".nojekyll" => Ok(State::Theirs),
             _ => Err(manifest::in_the_way(path, &self.folder.display().to_string())),
         }
+    }
+
+    fn holds_only_ours(&self, folder: &Path) -> bool {
+        let is_ours =
+            |path: &Path| path.strip_prefix(self.folder).is_ok_and(|path| self.old.contains(&with_slashes(path)));
+        WalkDir::new(folder)
+            .into_iter()
+            .all(|entry| entry.is_ok_and(|entry| entry.file_type().is_dir() || is_ours(entry.path())))
+    }
+
+    /// Where letter case makes no difference, an old file of ours answers to the new name.
+    fn is_ours_in_other_case(&self, path: &str) -> bool {
+        let real = |path: &str| self.folder.join(path).canonicalize().ok();
+        self.old.iter().any(|old| old.eq_ignore_ascii_case(path) && real(old) == real(path))
     }
 
     fn commit(&self, staged: Vec<(String, State)>) -> Result<Changes> {
@@ -174,11 +200,22 @@ impl Output<'_> {
             unchanged: staged.iter().filter(|(_, state)| *state > State::Changed).count(),
         };
         self.check_folders(new.files.iter().chain(&changes.removed))?;
+        self.check_writable(&changes)?;
         if !changes.added.is_empty() {
             self.write_manifest(&Manifest::new(self.old.union(&new.files).cloned()))?;
         }
-        changes.removed.iter().try_for_each(|path| self.remove(path))?;
-        move_into(self.staging, self.folder).map_err(Diagnostic::cannot("move files into", self.folder))?;
+        // Old pages need their old files for as long as any is left, so those go last, unless they are in the way.
+        let added: BTreeSet<String> =
+            changes.added.iter().filter(|_| !changes.removed.is_empty()).map(|path| path.to_lowercase()).collect();
+        let is_in_the_way = |path: &&String| {
+            let path = path.to_lowercase();
+            folders_above(&path).chain([&*path]).any(|path| added.contains(path))
+                || added.range(paths_below(&path)).next().is_some()
+        };
+        let (first, last): (Vec<_>, Vec<_>) = changes.removed.iter().partition(is_in_the_way);
+        first.into_iter().try_for_each(|path| self.remove(path))?;
+        move_into(self.staging, self.folder)?;
+        last.into_iter().try_for_each(|path| self.remove(path))?;
         if !changes.removed.is_empty() {
             self.write_manifest(&new)?;
         }
@@ -187,8 +224,7 @@ impl Output<'_> {
 
     /// No folder on the way to a file may be a link, which could lead anywhere, or someone else's file.
     fn check_folders<'p>(&self, paths: impl Iterator<Item = &'p String>) -> Result<()> {
-        let folders: HashSet<&str> =
-            paths.flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..at])).collect();
+        let folders: HashSet<&str> = paths.flat_map(|path| folders_above(path)).collect();
         let present: HashSet<&str> = folders
             .iter()
             .copied()
@@ -205,6 +241,21 @@ impl Output<'_> {
             }
             _ => Ok(()),
         })
+    }
+
+    /// Finds a read-only folder before anything is moved, not halfway through.
+    fn check_writable(&self, changes: &Changes) -> Result<()> {
+        let paths =
+            changes.added.iter().chain(&changes.changed).chain(&changes.removed).filter(|_| !self.old.is_empty());
+        let folders: BTreeSet<PathBuf> = paths
+            .filter_map(|path| {
+                Some(self.folder.join(path).parent()?.ancestors().find(|outer| outer.is_dir())?.to_owned())
+            })
+            .collect();
+        let read_only = folders
+            .iter()
+            .find(|folder| cfg!(unix) && folder.metadata().is_ok_and(|facts| facts.permissions().readonly()));
+        read_only.map_or(Ok(()), |folder| Err(Diagnostic::cannot("write to", folder)("it is read-only")))
     }
 
     fn write_manifest(&self, manifest: &Manifest) -> Result<()> {
@@ -251,14 +302,24 @@ fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
 }
 
-/// Renames a whole folder where there is none yet, and else each thing in it.
-fn move_into(from: &Path, to: &Path) -> io::Result<()> {
-    for entry in fs::read_dir(from)?.collect::<io::Result<Vec<_>>>()? {
+/// Renames a whole folder where there is none yet, and else each thing in it. Assets go before the pages that need them.
+fn move_into(from: &Path, to: &Path) -> Result<()> {
+    let mut entries = fs::read_dir(from)
+        .and_then(Iterator::collect::<io::Result<Vec<_>>>)
+        .map_err(Diagnostic::cannot("read", from))?;
+    entries.sort_by_key(|entry| entry.file_name() != "assets");
+    for entry in entries {
         let target = to.join(entry.file_name());
-        if entry.file_type()?.is_dir() && target.symlink_metadata().is_ok_and(|facts| facts.is_dir()) {
-            move_into(&entry.path(), &target)?;
-        } else {
-            fs::rename(entry.path(), target)?;
+        let is_folder = target.symlink_metadata().is_ok_and(|facts| facts.is_dir());
+        match (is_folder, entry.file_type().is_ok_and(|sort| sort.is_dir())) {
+            (true, true) => move_into(&entry.path(), &target)?,
+            _ => {
+                // By now a folder in a file's place holds only empty folders.
+                let cleared = if is_folder { fs::remove_dir_all(&target) } else { Ok(()) };
+                cleared
+                    .and_then(|()| fs::rename(entry.path(), &target))
+                    .map_err(Diagnostic::cannot("write", &target))?;
+            }
         }
     }
     Ok(())

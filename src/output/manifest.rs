@@ -61,7 +61,7 @@ fn stays_inside(path: &str) -> bool {
 /// What may already be in a folder or on a branch that we take over.
 pub fn is_welcome(name: &str) -> bool {
     let stem = stem_and_extension(name.as_ref()).0.split(['-', '_']).next().unwrap_or_default();
-    [".git", "CNAME", ".nojekyll"].contains(&name) || is_one_of(stem, &["readme", "license", "licence", "copying"])
+    ["CNAME", ".nojekyll"].contains(&name) || is_one_of(stem, &["readme", "license", "licence", "copying"])
 }
 
 /// A file that is not ours stands where one of ours would go.

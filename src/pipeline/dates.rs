@@ -1,16 +1,18 @@
 //! Matches git tags to a project's releases.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
 use super::discover::Found;
 use crate::config::ProjectConfig;
+use crate::diagnostic::Diagnostic;
 use crate::git::Git;
+use crate::link::Project;
 use crate::model::{Date, Repository, Version};
 use crate::parse::versions_in;
-use crate::source::Tracking;
+use crate::source::{self, Tracking};
 use crate::text::slug;
 
 /// Tags by the name before their version, which is empty for `v1.2.0` and `release-1.2.0`.
@@ -35,33 +37,52 @@ impl Repositories {
         Self(files.into_iter().map(ask).collect())
     }
 
-    /// The dates of a project's tags, and its remote. Among several projects, only tags that name it count.
-    pub fn facts(
-        &self,
-        found: &Found,
-        config: &ProjectConfig,
-        is_one_of_several: bool,
-    ) -> (HashMap<Version, Date>, Option<Repository>) {
+    /// The dates of a project's tags, and its remote. A package of a monorepo has only the tags that name it.
+    pub fn facts(&self, found: &Found, config: &ProjectConfig) -> (HashMap<Version, Date>, Option<Repository>) {
         let of_checkout = found.files.iter().find_map(|file| file.place.checkout.as_ref()?.repository());
-        let tracks =
-            |tracking: &Tracking| found.files.iter().filter(|file| tracking.tracked.contains(&file.real_path)).count();
-        let Some((tracking, tags)) = self.0.iter().find(|(tracking, _)| tracks(tracking) > 0) else {
+        let tracked = |tracking: &Tracking| found.files.iter().any(|file| tracking.tracked.contains(&file.real_path));
+        let Some((tracking, tags)) = self.0.iter().find(|(tracking, _)| tracked(tracking)) else {
             return (HashMap::default(), of_checkout);
         };
         let remote = of_checkout.or(tracking.remote.clone());
-        let shares_repository = is_one_of_several && tracking.tracked.len() > tracks(tracking);
+        let is_at_top = found.files.iter().any(|file| source::project_folder(&file.real_path) == Some(&tracking.top));
+        let is_whole = is_at_top || (!found.is_package && tags.contains_key("") && !tracking.is_monorepo());
+
         let titles = found.files.iter().filter_map(|file| file.changelog.title.as_deref());
-        let of_repository = remote.as_ref().filter(|_| !shares_repository).map(Repository::name);
+        let of_repository = remote.as_ref().filter(|_| is_whole).map(Repository::name);
         let names = titles.chain([found.folder.as_str()]).chain(config.name.as_deref()).chain(of_repository);
         let named = names.map(slug).filter(|name| !name.is_empty()).find_map(|name| tags.get(&name));
-        // At the top of its repository, a project may have changed from one style of tag to the other.
-        let is_at_top = |file: &super::discover::FoundFile| {
-            file.real_path.ancestors().skip(1).take(2).any(|folder| folder.join(".git").exists())
-        };
-        let plain =
-            tags.get("").filter(|_| !shares_repository && (named.is_none() || found.files.iter().any(is_at_top)));
-        (plain.into_iter().chain(named).flatten().cloned().collect(), remote)
+        // A project may have changed from one style of tag to the other. The later entry wins.
+        let dates = named.into_iter().chain(tags.get("").filter(|_| is_whole)).flatten().cloned().collect();
+        (dates, remote)
     }
+}
+
+/// What changes when a tag is made or removed.
+pub fn tag_stores(projects: &[Found]) -> BTreeSet<PathBuf> {
+    let local =
+        projects.iter().filter_map(|project| project.files.first()).filter(|file| file.place.checkout.is_none());
+    let tops = local.filter_map(|file| Git::work_tree_of(file.real_path.parent()?));
+    tops.flat_map(|top| [top.join(".git/refs/tags"), top.join(".git/packed-refs")]).collect()
+}
+
+/// A configured date that nothing uses is most likely a slip.
+pub fn unused_dates(config: &ProjectConfig, found: &Found, project: &Project) -> Vec<Diagnostic> {
+    let has_line = |key| project.lines.iter().any(|line| project.version(line.releases.start).line_key() == key);
+    let dates = config.dates.iter().map(|(version, date)| (project.release_of(version).is_some(), date));
+    let all = dates.chain(config.end_of_life.iter().map(|(&line, date)| (has_line(line), date)));
+    let mut unused: Vec<_> =
+        all.filter(|(is_used, _)| !is_used || found.is_package).map(|(_, date)| &date.origin).collect();
+    unused.sort_by_key(|origin| origin.span.start);
+    let help = if found.is_package {
+        "give each package a [[project]] of its own"
+    } else {
+        "the changelogs have no such version"
+    };
+    unused
+        .into_iter()
+        .map(|origin| Diagnostic::warning("this date is not used").at(origin.clone()).help(help))
+        .collect()
 }
 
 fn by_name(tags: &[(String, Date)]) -> Tags {

@@ -5,15 +5,16 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::reader::Reader;
+use super::translations;
 use crate::config::{Config, Source};
-use crate::diagnostic::{Diagnostic, Origin, Result};
+use crate::diagnostic::{Diagnostic, Origin, Result, Severity};
 use crate::model::Changelog;
 use crate::source::{self, Boundary, Checkout, Customisation, Listing, Naming};
-use crate::text::stem_and_extension;
+use crate::text::{is_one_of, printable, stem_and_extension, with_slashes};
 
 /// A project before linking.
 pub struct Found {
@@ -47,7 +48,14 @@ pub struct Finder<'a> {
 }
 
 /// Changelogs by the folder of their project, relative to the source.
-type Packages = BTreeMap<PathBuf, Vec<FoundFile>>;
+pub type Packages = BTreeMap<PathBuf, Vec<FoundFile>>;
+
+/// What counts in a folder where nothing is named as a changelog.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fallback {
+    None,
+    OtherFiles,
+}
 
 const HEADING_HELP: &str = "a release starts with a heading such as `## 1.2.0`";
 
@@ -61,11 +69,12 @@ impl Finder<'_> {
                     packages.entry(folder).or_default().extend(files);
                 }
             }
+            translations::leave_out(&mut packages, &mut self.hints);
             let names = package_names(&packages);
             let is_package = packages.len() > 1;
             for (files, name) in packages.into_values().zip(names) {
-                let folder = name.filter(|_| is_package).unwrap_or_else(|| project_folder(&files[0].real_path));
-                found.push(Found { config: index, folder, is_package, files: self.distinct(files) });
+                let folder = name.filter(|_| is_package).unwrap_or_else(|| folder_name(&files[0].real_path));
+                found.push(Found { config: index, folder, is_package, files });
             }
         }
         Ok(found)
@@ -75,9 +84,16 @@ impl Finder<'_> {
         let home = self.config.root.clone().unwrap_or_default();
         let content = home.join("content");
         if content.is_dir() {
-            let packages = self.folder(&content, &self.local_place(&content)?)?;
-            if !packages.is_empty() {
-                return Ok(packages);
+            // A blog post in `content/` must not win over a real changelog beside it.
+            for (folder, fallback) in
+                [(&content, Fallback::None), (&home, Fallback::None), (&content, Fallback::OtherFiles)]
+            {
+                let warned = self.warnings.len();
+                let packages = self.folder(folder, &self.local_place(folder)?, fallback)?;
+                if !packages.is_empty() {
+                    return Ok(packages);
+                }
+                self.warnings.truncate(warned);
             }
         }
         self.source(&Source::Local(home))
@@ -105,7 +121,7 @@ impl Finder<'_> {
             Source::Local(path) => return self.file(path),
         };
         let warned = self.warnings.len();
-        let packages = self.folder(folder, &place)?;
+        let packages = self.folder(folder, &place, Fallback::OtherFiles)?;
         if !packages.is_empty() {
             return Ok(packages);
         }
@@ -131,10 +147,19 @@ impl Finder<'_> {
         Ok(Packages::from([(PathBuf::new(), vec![file])]))
     }
 
-    fn folder(&mut self, folder: &Path, place: &Arc<Place>) -> Result<Packages> {
+    fn folder(&mut self, folder: &Path, place: &Arc<Place>, fallback: Fallback) -> Result<Packages> {
         let listing = Listing::of_sources(or_current(folder), &place.boundary);
         let real = or_current(folder).canonicalize().map_err(Diagnostic::cannot("read", folder))?;
-        let naming = |path: &Path| Naming::of(path, source::is_changelog_folder(&real));
+        let misleading: Vec<&Path> = listing.files.iter().filter_map(|path| source::misleading_package(path)).collect();
+        let naming =
+            |path: &Path| match misleading.iter().find_map(|package| Some((package, path.strip_prefix(package).ok()?)))
+            {
+                Some((package, inner)) => match Naming::of(inner, false) {
+                    Naming::Changelog(home) => Naming::Changelog(package.join(home)),
+                    _ => Naming::Never,
+                },
+                None => Naming::of(path, source::is_changelog_folder(&real)),
+            };
         let home = self.config.root.as_ref().and_then(|_| self.config.home().canonicalize().ok());
         let own_folders: Vec<PathBuf> = home
             .iter()
@@ -147,8 +172,8 @@ impl Finder<'_> {
             match naming(path) {
                 Naming::Changelog(home) if home.as_os_str().is_empty() => top.push((home, path)),
                 Naming::Changelog(home) => deeper.push((home, path)),
-                Naming::Other => others.push((PathBuf::new(), path)),
-                Naming::Never => {}
+                Naming::Other if fallback == Fallback::OtherFiles => others.push((PathBuf::new(), path)),
+                _ => {}
             }
         }
         for (path, why) in listing.skipped.iter().filter(|(path, _)| matches!(naming(path), Naming::Changelog(_))) {
@@ -179,6 +204,7 @@ impl Finder<'_> {
         for ((home, path), file) in paths.iter().zip(files) {
             let is_named =
                 matches!(Naming::of(Path::new(path.file_name().unwrap_or_default()), false), Naming::Changelog(_));
+            let (stem, extension) = stem_and_extension(path);
             match file {
                 Ok(file) if has_release(&file) => {
                     self.watched
@@ -199,8 +225,15 @@ impl Finder<'_> {
                     let warning = Diagnostic::warning(format!("{} has no release and is left out", source.name));
                     self.warnings.push(warning.at(Origin::new(source, 0..0)).help(HEADING_HELP));
                 }
-                // A file with no extension may be a program.
-                Err(error) if is_named || !stem_and_extension(path).1.is_empty() => return Err(error),
+                Err(error) if is_named || is_one_of(extension, &["md", "markdown", "json"]) => return Err(error),
+                // Some other file may be a licence, a signature or a program.
+                Err(error) if !extension.is_empty() && !stem.to_ascii_lowercase().starts_with("licen") => {
+                    self.warnings.push(Diagnostic {
+                        severity: Severity::Warning,
+                        message: format!("{} is left out: {}", folder.join(path).display(), error.message),
+                        ..error
+                    });
+                }
                 _ => {}
             }
         }
@@ -221,32 +254,6 @@ impl Finder<'_> {
                 shown.join(", ")
             ));
         }
-    }
-
-    /// Each real file once, and of a changelog's translations only the original.
-    fn distinct(&mut self, mut files: Vec<FoundFile>) -> Vec<FoundFile> {
-        let mut seen = HashSet::default();
-        // Of a link and its target, the target's name says more.
-        files.sort_by_cached_key(|file| {
-            (file.changelog.file.path.is_symlink(), source::translation_key(&file.real_path).1)
-        });
-        files.retain(|file| seen.insert(file.real_path.clone()));
-        let mut originals: HashMap<String, Arc<Changelog>> = HashMap::default();
-        files.retain(|file| {
-            let original = originals
-                .entry(source::translation_key(&file.real_path).0)
-                .or_insert_with(|| Arc::clone(&file.changelog));
-            let is_translation = !Arc::ptr_eq(original, &file.changelog) && {
-                let versions: HashSet<_> = original.releases.iter().map(|release| &release.version).collect();
-                file.changelog.releases.iter().any(|release| versions.contains(&release.version))
-            };
-            if is_translation {
-                self.hints
-                    .push(format!("not built: {}, a translation of {}", file.changelog.file.name, original.file.name));
-            }
-            !is_translation
-        });
-        files
     }
 }
 
@@ -270,13 +277,9 @@ fn read(reader: &Reader, path: &Path, place: &Arc<Place>) -> Result<FoundFile> {
     Ok(FoundFile { changelog, hash, real_path, place: Arc::clone(place) })
 }
 
-/// The nearest folder around a changelog whose name says something of the project.
-fn project_folder(changelog: &Path) -> String {
-    let is_telling = |folder: &&Path| {
-        !source::is_changelog_folder(folder) && !["content", "docs", "doc"].iter().any(|name| folder.ends_with(name))
-    };
-    let folder = changelog.ancestors().skip(1).find(is_telling).and_then(Path::file_name);
-    folder.map_or("project".to_owned(), |name| crate::text::printable(&name.to_string_lossy()).into_owned())
+fn folder_name(changelog: &Path) -> String {
+    let name = source::project_folder(changelog).and_then(Path::file_name);
+    name.map_or("project".to_owned(), |name| printable(&name.to_string_lossy()).into_owned())
 }
 
 /// A package is called after its folder, or its whole path where two folders have one name.
@@ -284,9 +287,8 @@ fn package_names(packages: &Packages) -> Vec<Option<String>> {
     let mut uses: HashMap<_, usize> = HashMap::default();
     packages.keys().for_each(|folder| *uses.entry(folder.file_name()).or_default() += 1);
     let name = |folder: &PathBuf| {
-        let names: Vec<_> = folder.iter().map(|name| name.to_string_lossy()).collect();
-        let name = if uses[&folder.file_name()] > 1 { names.join("/") } else { names.last()?.to_string() };
-        Some(crate::text::printable(&name).into_owned())
+        let own = Path::new(folder.file_name()?);
+        Some(printable(&with_slashes(if uses[&folder.file_name()] > 1 { folder } else { own })).into_owned())
     };
     packages.keys().map(name).collect()
 }

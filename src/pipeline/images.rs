@@ -7,9 +7,9 @@ use crate::config::Config;
 use crate::diagnostic::Result;
 use crate::git::Git;
 use crate::parse::Page;
-use crate::site::{LocalFiles, join_relative};
+use crate::site::LocalFiles;
 use crate::source::{Boundary, File};
-use crate::text::{SourceFile, is_one_of, short_hash, slug, stem_and_extension};
+use crate::text::{SourceFile, is_one_of, join_relative, short_hash, slug, stem_and_extension, with_slashes};
 
 const IMAGE_TYPES: &[&str] = &["png", "jpg", "jpeg", "gif", "webp", "avif", "svg"];
 
@@ -22,17 +22,20 @@ pub fn local_files(found: &[Found], pages: &[Page], config: &Config, watched: &m
             let wanted: Vec<String> =
                 images.iter().filter_map(|image| join_relative(&folder, &decoded(image))).collect();
             // Offline, an image that is not cached becomes a link, like any that is missing.
-            if !wanted.is_empty() {
-                checkout.add(&wanted).ok();
-            }
+            checkout.add(&wanted).ok();
         }
-        add_images(&mut local, source, &file.real_path, images, &file.place.boundary);
+        watched.extend(add_images(&mut local, source, &file.real_path, images, &file.place.boundary));
         local.folders.insert(source.path.clone(), folder);
     }
     for page in pages {
-        add_images(&mut local, &page.file, &page.file.path, &page.images, &Boundary::new(config.home())?);
+        watched.extend(add_images(
+            &mut local,
+            &page.file,
+            &page.file.path,
+            &page.images,
+            &Boundary::new(config.home())?,
+        ));
     }
-    watched.extend(local.images.values().filter_map(|image| image.path.parent()).map(Path::to_owned));
     Ok(local)
 }
 
@@ -42,33 +45,60 @@ fn decoded(address: &str) -> String {
         .into_owned()
 }
 
-fn add_images(local: &mut LocalFiles, source: &SourceFile, real_path: &Path, images: &[String], boundary: &Boundary) {
+/// Returns where in the project the images are, or would be.
+fn add_images(
+    local: &mut LocalFiles,
+    source: &SourceFile,
+    real_path: &Path,
+    images: &[String],
+    boundary: &Boundary,
+) -> Vec<PathBuf> {
+    let mut places = Vec::new();
     for address in images {
         let relative = decoded(address);
         let path = match relative.strip_prefix('/') {
             Some(from_top) => boundary.folder().join(from_top),
             None => real_path.with_file_name(relative),
         };
+        places.extend(path.ancestors().find(|outer| outer.exists()).and_then(|nearest| boundary.admit(nearest)));
         let Some(path) = boundary.admit(&path).filter(|path| path.is_file()) else { continue };
         let (stem, extension) = stem_and_extension(&path);
         if is_one_of(extension, IMAGE_TYPES)
             && let Ok(bytes) = std::fs::read(&path)
+            && !(extension.eq_ignore_ascii_case("svg") && may_run(&bytes))
         {
             let stem = slug(&stem[..stem.floor_char_boundary(60)]);
             let name = format!("images/{stem}-{}.{}", short_hash(bytes), extension.to_ascii_lowercase());
             local.images.insert((source.path.clone(), address.clone()), File { name, path });
         }
     }
+    places
+}
+
+/// An SVG that is opened by itself runs its scripts on the site's origin, outside the pages' policy.
+/// So one that has any means to hold or hide a script is linked to, like an image that is missing.
+fn may_run(svg: &[u8]) -> bool {
+    const MEANS: [&str; 11] = [
+        "<script",
+        ":script",
+        "javascript:",
+        "foreignobject",
+        "xhtml",
+        "<!entity",
+        "<!attlist",
+        "xml-stylesheet",
+        "&#",
+        "\0",
+        "\x1b",
+    ];
+    let text = String::from_utf8_lossy(svg).to_ascii_lowercase();
+    let is_handler =
+        |before: &str| before.trim_end().rsplit(char::is_whitespace).next().is_some_and(|name| name.starts_with("on"));
+    MEANS.iter().any(|means| text.contains(means)) || text.split('=').any(is_handler)
 }
 
 fn folder_in_repository(file: &FoundFile) -> String {
     let folder = file.real_path.parent().unwrap_or(Path::new(""));
     let top = Git::work_tree_of(folder).unwrap_or(file.place.boundary.folder());
-    folder
-        .strip_prefix(top)
-        .unwrap_or(Path::new(""))
-        .iter()
-        .map(|name| name.to_string_lossy())
-        .collect::<Vec<_>>()
-        .join("/")
+    with_slashes(folder.strip_prefix(top).unwrap_or(Path::new("")))
 }

@@ -4,6 +4,7 @@ mod dates;
 mod discover;
 mod images;
 mod reader;
+mod translations;
 
 use std::path::{Path, PathBuf};
 
@@ -11,11 +12,11 @@ use rayon::prelude::*;
 
 use crate::config::{BaseUrl, Config, Flags, Source};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::git::{Git, Progress};
+use crate::git::{Git, Progress, Step};
 use crate::link::{self, Project};
 use crate::parse;
 use crate::site::{self, Site};
-use crate::source::{self, Checkout, Customisation};
+use crate::source::{self, Checkout, Customisation, Occupied};
 use crate::text::stable_hash;
 use discover::{Finder, Found};
 use reader::Reader;
@@ -25,7 +26,7 @@ use reader::Reader;
 pub struct Pipeline {
     reader: Reader,
     checkouts: Vec<(Source, Checkout)>,
-    /// The folders where a change could change the last run's result, whether or not that failed.
+    /// The folders and files where a change could change the last run's result, whether or not that failed.
     pub watched: Vec<PathBuf>,
 }
 
@@ -45,6 +46,7 @@ impl Pipeline {
     pub fn read(&mut self, flags: &Flags, progress: Progress) -> Result<Inputs> {
         let config_folder = flags.config_path().parent().filter(|folder| !folder.as_os_str().is_empty());
         self.watched = vec![config_folder.unwrap_or(Path::new(".")).to_owned()];
+        self.watched.extend(flags.config_path().canonicalize().ok());
         let config = Config::load(flags)?;
         let mut customisation = Customisation::list(&config)?;
         self.watched.append(&mut customisation.folders);
@@ -58,7 +60,7 @@ impl Pipeline {
         }
         warnings.extend(self.checkouts.iter().filter_map(|(_, checkout)| checkout.warning.clone()));
 
-        progress("Reading changelogs");
+        progress(Step::Working("Reading changelogs"));
         let mut finder = Finder {
             config: &config,
             reader: &self.reader,
@@ -70,6 +72,7 @@ impl Pipeline {
         let found = finder.projects()?;
         let hints = finder.hints;
         self.reader.forget_unused();
+        self.watched.extend(dates::tag_stores(&found));
         let pages: Vec<parse::Page> =
             customisation.pages.iter().map(|page| Ok(parse::page(&page.text()?))).collect::<Result<_>>()?;
 
@@ -98,25 +101,30 @@ impl Inputs {
         let images = self.local_files.images.values().map(|image| stamp(&image.path));
         let mut all: Vec<String> =
             self.customisation.files().map(|file| stamp(&file.path)).chain(images).chain(changelogs).collect();
-        all.push(stamp(flags.config_path()));
+        all.extend(dates::tag_stores(&self.found).iter().map(PathBuf::as_path).chain([flags.config_path()]).map(stamp));
         all.sort_unstable();
         stable_hash(all.concat())
     }
 
-    /// What an output folder must not hold.
-    pub fn sources(&self) -> Vec<PathBuf> {
+    /// What an output folder must keep clear of.
+    pub fn occupied(&self) -> Occupied {
         let changelogs = self.found.iter().flat_map(|project| &project.files).map(|file| file.real_path.clone());
-        changelogs.chain(self.customisation.files().filter_map(|file| file.path.canonicalize().ok())).collect()
+        let home = self.config.root.as_ref().and_then(|_| self.config.home().canonicalize().ok());
+        Occupied {
+            files: changelogs
+                .chain(self.customisation.files().filter_map(|file| file.path.canonicalize().ok()))
+                .collect(),
+            folders: home.iter().flat_map(|home| Customisation::FOLDERS.map(|folder| home.join(folder))).collect(),
+        }
     }
 
     /// Adds what linking finds to the warnings.
     pub fn link(&mut self) -> Vec<Project> {
-        let is_several = self.found.len() > 1;
         let repositories = dates::Repositories::around(&self.found);
         let link = |found: &Found| {
             let changelogs: Vec<_> = found.files.iter().map(|file| std::sync::Arc::clone(&file.changelog)).collect();
             let config = &self.config.projects[found.config];
-            let (tag_dates, remote) = repositories.facts(found, config, is_several);
+            let (tag_dates, remote) = repositories.facts(found, config);
             let input = link::Input {
                 config,
                 changelogs: &changelogs,
@@ -130,32 +138,25 @@ impl Inputs {
         };
         let (projects, warnings): (Vec<_>, Vec<_>) = self.found.par_iter().map(link).unzip();
         self.warnings.extend(warnings.into_iter().flatten());
+        let mut last = None;
+        for (found, project) in
+            self.found.iter().zip(&projects).filter(|(found, _)| last.replace(found.config) != Some(found.config))
+        {
+            self.warnings.extend(dates::unused_dates(&self.config.projects[found.config], found, project));
+        }
         projects
     }
 
-    /// The next build would read an output folder inside one of our own as input.
-    pub fn check_output(&self) -> Result<()> {
-        let absolute = |path: &Path| std::path::absolute(path).unwrap_or_default();
-        let mut own = self.config.root.iter().flat_map(|root| Customisation::FOLDERS.map(|folder| root.join(folder)));
-        own.find(|folder| absolute(&self.config.output).starts_with(absolute(folder))).map_or(Ok(()), |folder| {
-            let message = format!("the output folder lies in {}, which is a source of the site", folder.display());
-            Err(Diagnostic::error(message).help("choose another output folder with -o"))
-        })
+    /// Whether the site has templates of its own, whose faults show only when pages are rendered.
+    pub fn has_overrides(&self) -> bool {
+        !self.customisation.templates.is_empty() || !self.customisation.theme.is_empty()
     }
 
-    /// From a `CNAME` among the static files.
-    pub fn own_domain(&self) -> Option<BaseUrl> {
-        BaseUrl::of_domain(&self.customisation.static_files.iter().find(|file| file.name == "CNAME")?.text().ok()?.text)
-    }
-
-    /// Takes the base URL from a `CNAME` or a GitHub remote if nothing else gives one.
-    pub fn infer_base_url(&mut self) {
-        self.config.base_url = self.config.base_url.take().or_else(|| self.own_domain());
-        let home = self.config.home().canonicalize().unwrap_or_default();
-        if self.config.base_url.is_none() && Git::work_tree_of(&home).is_some() {
-            self.config.base_url =
-                source::remote_of(&Git::new(&home), None).as_ref().and_then(BaseUrl::of_github_pages);
-        }
+    /// Where no base URL is given, takes it from a `CNAME` among the static files, or else asks `host`.
+    pub fn settle_base_url(&mut self, host: impl FnOnce(&Config) -> Option<BaseUrl>) {
+        let cname = self.customisation.static_files.iter().find(|file| file.name == "CNAME");
+        let own_domain = || BaseUrl::of_domain(&cname?.text().ok()?.text);
+        self.config.base_url = self.config.base_url.take().or_else(own_domain).or_else(|| host(&self.config));
     }
 
     /// The site, and all warnings.
@@ -174,4 +175,10 @@ impl Inputs {
         };
         Ok((Site::new(input)?, self.warnings))
     }
+}
+
+/// Where GitHub Pages would serve the repository around the site.
+pub fn github_pages_url(config: &Config) -> Option<BaseUrl> {
+    let home = config.home().canonicalize().ok().filter(|home| Git::work_tree_of(home).is_some())?;
+    BaseUrl::of_github_pages(&source::remote_of(&Git::new(&home), None)?)
 }

@@ -12,13 +12,12 @@ use std::time::{Duration, Instant};
 use crate::config::{BaseUrl, Flags};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::git::Progress;
-use crate::pipeline::Pipeline;
+use crate::pipeline::{self, Pipeline};
 use crate::site::Site;
 use reload::Tabs;
 use watch::Watcher;
 
 pub const DEFAULT_PORT: u16 = 4000;
-const WORKERS: usize = 4;
 
 pub struct Options {
     pub host: String,
@@ -74,9 +73,11 @@ pub fn run(flags: &Flags, options: &Options, report: Report, progress: Progress)
     }
     report(Event::Listening { address: &format!("{}{}", preview.origin(), preview.snapshot().mount()) });
     std::thread::scope(|scope| {
-        for _ in 0..WORKERS {
-            scope.spawn(|| server.incoming_requests().for_each(|request| http::answer(request, &preview)));
-        }
+        let (server, preview) = (&server, &preview);
+        // A thread for each request, so that a client that stalls holds up no other.
+        scope.spawn(move || {
+            server.incoming_requests().for_each(|request| drop(scope.spawn(move || http::answer(request, preview))))
+        });
         while let Some(watcher) = &mut watcher {
             watcher.wait();
             builder.rebuild(&|_| {});
@@ -146,9 +147,8 @@ impl Builder<'_> {
             return;
         }
         let built = inputs.and_then(|mut inputs| {
-            inputs.infer_base_url();
             // Feeds and the sitemap need some address.
-            inputs.config.base_url = inputs.config.base_url.take().or(self.preview.origin().parse().ok());
+            inputs.settle_base_url(|config| pipeline::github_pages_url(config).or(self.preview.origin().parse().ok()));
             let hints = std::mem::take(&mut inputs.hints);
             inputs.into_site().map(|(site, warnings)| (Arc::new(site), warnings, hints))
         });

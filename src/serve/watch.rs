@@ -34,7 +34,7 @@ impl<'a> Watcher<'a> {
         Self { backend: None, polls, folders: BTreeSet::new(), is_behind: false, channel: mpsc::channel(), report }
     }
 
-    /// Watches these folders and no others. For one that is missing, it watches where it would appear.
+    /// Watches these places and no others. For a file, or a folder that is missing, it watches the folder around it.
     pub fn watch(&mut self, folders: &[PathBuf]) {
         let nearest = |folder: &PathBuf| {
             std::path::absolute(folder)
@@ -44,6 +44,10 @@ impl<'a> Watcher<'a> {
         };
         let wanted: BTreeSet<PathBuf> =
             folders.iter().collect::<BTreeSet<_>>().into_iter().filter_map(nearest).collect();
+        // A folder above one of these may be swapped for another.
+        let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
+        let above = wanted.iter().flat_map(|folder| folder.ancestors().take_while(|outer| outer.starts_with(&here)));
+        let wanted = above.chain(wanted.iter().map(PathBuf::as_path)).map(PathBuf::from).collect();
         if let Err(cause) = self.update(&wanted)
             && !self.polls
         {

@@ -10,7 +10,7 @@ use super::{Site, paths};
 use crate::link::ReleaseId;
 use crate::model::{Html, Piece, Slot, Version};
 use crate::parse::Address;
-use crate::text::{SourceFile, push_escaped, push_href, slug};
+use crate::text::{SourceFile, join_relative, push_escaped, push_href, slug};
 
 /// The ids of headings, and how GitHub's anchors map to releases. Each is worked out when first needed.
 pub struct Anchors {
@@ -81,20 +81,6 @@ impl Scope {
             _ => None,
         }
     }
-}
-
-/// Resolves `..` in a path within a repository. None if it leads outside.
-pub fn join_relative(folder: &str, relative: &str) -> Option<String> {
-    let base = if relative.starts_with('/') { "" } else { folder };
-    let mut names = Vec::new();
-    for name in base.split('/').chain(relative.split('/')).filter(|name| !matches!(*name, "" | ".")) {
-        if name == ".." {
-            names.pop()?;
-        } else {
-            names.push(name);
-        }
-    }
-    Some(names.join("/"))
 }
 
 /// Where a piece of HTML stands.

@@ -40,7 +40,6 @@ use crate::diagnostic::Result;
 use crate::link::Project;
 use crate::parse;
 use crate::source::File;
-pub use links::join_relative;
 use paths::{Names, ROOT};
 use routes::{Content, Route};
 use scope::Scope;

@@ -8,6 +8,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::link::ReleaseId;
 use crate::model::Kind;
 use crate::source::File;
+use crate::text::{folders_above, paths_below};
 
 /// No plain page may take one of these names.
 #[rustfmt::skip]
@@ -172,9 +173,8 @@ fn check_static_files(routes: &[Route], files: &[File]) -> Result<()> {
         .collect();
     let collides = |file: &&File| {
         let path = file.name.to_lowercase();
-        let mut own_and_above = path.match_indices('/').map(|(at, _)| &path[..at]).chain([path.as_str()]);
-        own_and_above.any(|path| taken.contains(path))
-            || taken.range(format!("{path}/")..format!("{path}0")).next().is_some()
+        let mut own_and_above = folders_above(&path).chain([path.as_str()]);
+        own_and_above.any(|path| taken.contains(path)) || taken.range(paths_below(&path)).next().is_some()
     };
     files.iter().find(collides).map_or(Ok(()), |file| {
         let error =

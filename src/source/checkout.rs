@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Naming;
+use super::names::{Naming, is_passed_over};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::git::{Git, Progress};
+use crate::git::{Git, Progress, Step};
 use crate::model::Repository;
-use crate::text::{short_hash, slug, without_credentials};
+use crate::text::{join_relative, short_hash, slug, with_slashes, without_credentials};
 
 #[derive(Clone)]
 pub struct Checkout {
@@ -36,11 +36,15 @@ impl Checkout {
         let _lock = lock.map_err(Diagnostic::cannot("lock", &entry))?;
 
         let mut checkout = Self { git: Git::new(&folder).with_origin(url), folder, label, warning: None };
-        checkout.git.run(&["init", "--quiet"])?;
-        progress(&format!("Fetching {}", checkout.label));
+        progress(Step::Fetching(&checkout.label));
         if let Err(fault) = checkout.fetch(reference, progress) {
             let message = format!("cannot fetch {}: {}", checkout.label, fault.message);
-            if checkout.git.run(&["rev-parse", "--verify", "--quiet", "HEAD"]).is_err() {
+            if fault.message.contains("couldn't find remote ref") {
+                return Err(
+                    Diagnostic::error(message).help("after the `#`, name a branch, a tag or a commit's full hash")
+                );
+            }
+            if !checkout.is_started() || checkout.git.run(&["rev-parse", "--verify", "--quiet", "HEAD"]).is_err() {
                 return Err(Diagnostic::error(message));
             }
             checkout.warning = Some(Diagnostic::warning(message).help("the cached copy is used instead"));
@@ -48,28 +52,39 @@ impl Checkout {
         Ok(checkout)
     }
 
+    fn is_started(&self) -> bool {
+        self.folder.join(".git/HEAD").exists()
+    }
+
     fn fetch(&self, reference: &str, progress: Progress) -> Result<()> {
+        if !self.is_started() {
+            let head = self.git.run(&["ls-remote", "origin", "HEAD"])?;
+            let hash = if head.find('\t') == Some(64) { "--object-format=sha256" } else { "--object-format=sha1" };
+            self.git.run(&["init", "--quiet", hash])?;
+        }
         let fetch = |arguments: &[&str]| {
             let common = ["fetch", "--progress", "--depth=1", "--no-tags", "--no-recurse-submodules", "--no-auto-gc"];
-            self.git.run_with(&[&common, arguments].concat(), |_| Ok(()), progress)
+            self.git.run_with(&[&common, arguments].concat(), |_| Ok(()), progress).map(drop)
         };
         fetch(&["--filter=blob:none", "origin", &format!("+{reference}:refs/relsite/source")])?;
         let tree = self.git.run(&["ls-tree", "-r", "-z", "--name-only", "refs/relsite/source"])?;
-        let is_wanted = |path: &&str| {
-            let is_foreign =
-                path.split('/').any(|name| name.starts_with('.') || ["vendor", "node_modules"].contains(&name));
-            !is_foreign && !path.is_empty() && Naming::of(Path::new(path), false) != Naming::Never
-        };
-        self.select("set", tree.split('\0').filter(is_wanted))?;
+        let is_wanted =
+            |path: &&str| !path.split('/').any(is_passed_over) && Naming::of(Path::new(path), false) != Naming::Never;
+        let wanted: Vec<&str> = tree.split_terminator('\0').filter(is_wanted).collect();
+        self.select("set", wanted.iter().copied())?;
         self.git.run_with(
             &["checkout", "--force", "--progress", "--detach", "refs/relsite/source"],
             |_| Ok(()),
             progress,
         )?;
-        // Only the tags' dates are wanted, so not even their trees are fetched.
-        fetch(&["--filter=tree:0", "--prune", "origin", "+refs/tags/*:refs/tags/*"]).map(drop).or_else(|fault| {
-            // Fetching no tags at all fails without a word.
-            if fault.message.is_empty() { Ok(()) } else { Err(fault) }
+        let target_of = |path: &&str| {
+            let target = fs::read_link(self.folder.join(path)).ok()?;
+            join_relative(path.rsplit_once('/').map_or("", |(folder, _)| folder), &with_slashes(&target))
+        };
+        self.add(&wanted.iter().filter_map(target_of).collect::<Vec<_>>())?;
+        // Only the tags' dates are wanted, so not even their trees are fetched. Git counts having none as a failure.
+        fetch(&["--filter=tree:0", "--prune", "origin", "+refs/tags/*:refs/tags/*"]).or_else(|fault| {
+            if self.git.run(&["ls-remote", "--tags", "origin"])?.is_empty() { Ok(()) } else { Err(fault) }
         })
     }
 
@@ -89,7 +104,7 @@ impl Checkout {
 
     /// Fetches more files, such as images, by their paths in the repository.
     pub fn add(&self, paths: &[String]) -> Result<()> {
-        self.select("add", paths.iter().map(String::as_str))
+        if paths.is_empty() { Ok(()) } else { self.select("add", paths.iter().map(String::as_str)) }
     }
 
     pub fn repository(&self) -> Option<Repository> {

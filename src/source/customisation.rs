@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Boundary, Listing};
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::text::{SourceFile, stem_and_extension};
+use crate::text::{SourceFile, stem_and_extension, with_slashes};
 
 /// A file that is read only when it is needed.
 #[derive(Clone, Debug)]
@@ -75,10 +75,9 @@ impl Customisation {
         let listing = Listing::of(folder, boundary);
         self.warnings.extend(listing.skipped.iter().map(|(path, why)| skipped(&folder.join(path), why)));
         self.folders.extend(listing.folders.iter().map(|inner| folder.join(inner)));
-        let name = |path: &Path| path.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/");
         // Editors keep backups beside the files.
         let files = listing.files.iter().filter(|path| !path.to_string_lossy().ends_with('~'));
-        files.map(|path| File { name: name(path), path: folder.join(path) }).collect()
+        files.map(|path| File { name: with_slashes(path), path: folder.join(path) }).collect()
     }
 
     pub fn files(&self) -> impl Iterator<Item = &File> {

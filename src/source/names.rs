@@ -17,6 +17,8 @@ pub const CHANGELOG_NAMES: &[&str] = &[
     "relnotes",
 ];
 
+const FOREIGN_FOLDERS: &[&str] = &["node_modules", "target", "vendor"];
+
 #[rustfmt::skip]
 const LANGUAGES: &[&str] = &[
     "en", "us", "gb", "zh", "cn", "tw", "hk", "hans", "hant", "zhcn", "chs", "cht", "ja", "jp", "ko", "kr", "de", "fr", "es", "pt", "br", "it", "ru",
@@ -35,6 +37,26 @@ pub enum Naming {
 
 pub fn is_changelog_folder(folder: &Path) -> bool {
     folder.file_name().is_some_and(|name| CHANGELOG_NAMES.contains(&slug(&name.to_string_lossy()).as_str()))
+}
+
+/// Whether a file or folder is hidden, or holds other people's code or a build's.
+pub fn is_passed_over(name: &str) -> bool {
+    name.starts_with('.') || FOREIGN_FOLDERS.contains(&name)
+}
+
+/// The folder of a file such as `packages/history/CHANGELOG.md`: a package, whatever its name suggests.
+pub fn misleading_package(path: &Path) -> Option<&Path> {
+    let folder = path.parent().filter(|folder| is_changelog_folder(folder) && folder.components().count() > 1)?;
+    let is_own_changelog = stem_and_extension(path).0.eq_ignore_ascii_case("changelog");
+    (is_own_changelog && !slug(stem_and_extension(folder).0).starts_with("changelog")).then_some(folder)
+}
+
+/// The nearest folder around a changelog that is not just where a project keeps it.
+pub fn project_folder(changelog: &Path) -> Option<&Path> {
+    let is_shelf = |folder: &Path| {
+        is_changelog_folder(folder) || ["content", "docs", "doc"].iter().any(|name| folder.ends_with(name))
+    };
+    changelog.ancestors().skip(1).find(|folder| !is_shelf(folder) || folder.join(".git").exists())
 }
 
 impl Naming {
@@ -63,10 +85,20 @@ impl Naming {
     }
 }
 
-/// A path without the words that name a language, and a rank: unmarked, then English, then the rest.
-pub fn translation_key(path: &Path) -> (String, u8) {
-    let text = path.to_string_lossy().to_lowercase();
-    let (languages, rest): (Vec<&str>, Vec<&str>) = words(&text).partition(|word| LANGUAGES.contains(word));
-    let is_english = languages.iter().any(|language| ["en", "english"].contains(language));
-    (rest.join("-"), u8::try_from(2 * languages.len().min(100)).unwrap_or(u8::MAX) - u8::from(is_english))
+/// What a path says of its language.
+pub struct Language {
+    /// The path without the words that name one: the same for all translations of a file.
+    pub key: String,
+    /// The original has the lowest: unmarked, then English, then the rest.
+    pub rank: usize,
+    pub is_english: bool,
+}
+
+impl Language {
+    pub fn of(path: &Path) -> Self {
+        let text = path.to_string_lossy().to_lowercase();
+        let (languages, rest): (Vec<&str>, Vec<&str>) = words(&text).partition(|word| LANGUAGES.contains(word));
+        let is_english = languages.iter().any(|language| ["en", "english"].contains(language));
+        Self { key: rest.join("-"), rank: 2 * languages.len() - usize::from(is_english), is_english }
+    }
 }

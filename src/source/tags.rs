@@ -1,14 +1,17 @@
 //! What a git repository knows of its changelogs: the dates of its tags, and its remote.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use foldhash::HashSet;
 
+use super::names::{Naming, is_passed_over};
 use crate::git::Git;
 use crate::model::{Date, Repository};
 
-#[derive(Default)]
 pub struct Tracking {
+    pub top: PathBuf,
+    changelog_folders: OnceLock<usize>,
     /// The changelogs that the repository tracks. Its tags say nothing of others that lie in its folder.
     pub tracked: HashSet<PathBuf>,
     pub tags: Vec<(String, Date)>,
@@ -47,7 +50,21 @@ impl Tracking {
                 .collect()
         };
         let (tracked, (tags, remote)) = rayon::join(tracked, || (tags(), remote_of(&git, None)));
-        Self { tracked, tags, remote }
+        Self { top: top.to_owned(), changelog_folders: OnceLock::new(), tracked, tags, remote }
+    }
+
+    /// Whether changelogs are tracked in several places, whichever of them are being built.
+    pub fn is_monorepo(&self) -> bool {
+        let count = || {
+            let listed = Git::new(&self.top).run(&["ls-files", "-z"]).unwrap_or_default();
+            let paths = listed.split('\0').filter(|path| !path.split('/').any(is_passed_over)).map(Path::new);
+            let homes =
+                paths.filter_map(
+                    |path| if let Naming::Changelog(home) = Naming::of(path, false) { Some(home) } else { None },
+                );
+            homes.collect::<HashSet<_>>().len()
+        };
+        *self.changelog_folders.get_or_init(count) > 1
     }
 }
 

@@ -6,12 +6,12 @@ use foldhash::HashSet;
 use ignore::gitignore::Gitignore;
 use walkdir::WalkDir;
 
+use super::names::is_passed_over;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::git::Git;
 
 /// The file that marks a folder or branch as our output.
 pub const MANIFEST: &str = ".relsite-manifest.json";
-const FOREIGN_FOLDERS: &[&str] = &["node_modules", "target", "vendor"];
 
 /// The folder that a link or a relative path may not lead out of.
 #[derive(Clone, Debug)]
@@ -29,13 +29,17 @@ impl Boundary {
     /// The real path, if it is inside. Hidden files, such as `.git/config` and `.env`, are outside.
     pub fn admit(&self, path: &Path) -> Option<PathBuf> {
         let real = path.canonicalize().ok()?;
-        let is_open = real.strip_prefix(&self.0).ok()?.iter().all(|name| !is_hidden(&name.to_string_lossy()));
+        let is_open = real
+            .strip_prefix(&self.0)
+            .ok()?
+            .iter()
+            .all(|name| name == ".github" || !is_hidden(&name.to_string_lossy()));
         is_open.then_some(real)
     }
 }
 
 fn is_hidden(name: &str) -> bool {
-    name.starts_with('.') && ![".well-known", ".github"].contains(&name)
+    name.starts_with('.') && name != ".well-known"
 }
 
 /// Paths are relative to the folder that was listed, and sorted.
@@ -61,8 +65,8 @@ impl Listing {
         Self::filtered(&folder, boundary, |path, depth, is_folder| {
             rules.truncate(outer + depth);
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let is_foreign = is_folder && (FOREIGN_FOLDERS.contains(&&*name) || path.join(MANIFEST).exists());
-            let is_wanted = depth == 0 || !(name.starts_with('.') || is_foreign || is_ignored(&rules, path, is_folder));
+            let is_built = || is_folder && path.join(MANIFEST).exists();
+            let is_wanted = depth == 0 || !(is_passed_over(&name) || is_built() || is_ignored(&rules, path, is_folder));
             if is_wanted && is_folder {
                 rules.push(rules_in(path));
             }
@@ -124,10 +128,17 @@ fn is_ignored(rules: &[Gitignore], path: &Path, is_folder: bool) -> bool {
 fn outer_rules(folder: &Path) -> Vec<Gitignore> {
     let Some(top) = Git::work_tree_of(folder) else { return Vec::new() };
     let mut local = ignore::gitignore::GitignoreBuilder::new(top);
-    local.add(top.join(".git/info/exclude"));
+    // A linked work tree has a file in the place of `.git`.
+    let asked = top
+        .join(".git")
+        .is_file()
+        .then(|| Git::new(top).run(&["rev-parse", "--git-path", "info/exclude"]).ok())
+        .flatten();
+    local.add(top.join(asked.as_deref().unwrap_or(".git/info/exclude")));
     let mut rules: Vec<Gitignore> =
         folder.ancestors().skip(1).take_while(|outer| outer.starts_with(top)).map(rules_in).collect();
     rules.extend(local.build());
+    rules.push(ignore::gitignore::GitignoreBuilder::new(top).build_global().0);
     rules.reverse();
     let ignores_folder = |rules: &Gitignore| {
         !rules.is_empty() && folder != top && rules.matched_path_or_any_parents(folder, true).is_ignore()

@@ -53,7 +53,8 @@ export function findRelease(index, wanted) {
  * @param {string} wanted
  */
 export function nearestReleases(index, wanted) {
-  const finals = index.releases.filter(({ prerelease, line }) => !prerelease && line !== null);
+  const released = index.releases.filter(({ line }) => line !== null);
+  const finals = released.every(({ prerelease }) => prerelease) ? released : released.filter(({ prerelease }) => !prerelease);
   const order = new Intl.Collator("en", { numeric: true });
   const at = finals.filter(({ version }) => order.compare(bare(version), bare(wanted)) < 0).length;
   return finals.slice(Math.max(0, at - 2), at + 1);

@@ -95,3 +95,26 @@ fn in_a_monorepo_only_tags_that_name_the_package_count() {
         ["2021-01-01", "2021-02-02", "null"]
     );
 }
+
+#[test]
+fn plain_tags_belong_to_the_project_at_the_top_whichever_are_built() {
+    let site = TestSite::with("## 1.0.0").file("cli/CHANGELOG.md", "## 1.0.0");
+    site.commit(".");
+    site.tag(".", "v1.0.0", "2021-01-01");
+    assert_has(&site.run(&["check", "cli"]).out, "0 dated");
+    site.write(
+        "relsite.toml",
+        "[[project]]\nname = \"top\"\nsources = [\".\"]\n[[project]]\nname = \"cli\"\nsources = [\"cli\"]",
+    );
+    let site = site.build();
+    assert_eq!(
+        ["top", "cli"].map(|name| site.json(&format!("{name}/api/releases/1.0.0.json"))["date"].is_string()),
+        [true, false]
+    );
+}
+
+#[test]
+fn a_configured_date_that_nothing_uses_is_a_warning() {
+    let site = TestSite::with("## 1.0.0").file("relsite.toml", "[[project]]\ndates = { \"1.0.1\" = 2020-01-01 }");
+    site.run(&["check", "--strict"]).fails_with("relsite.toml:2");
+}

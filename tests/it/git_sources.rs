@@ -59,6 +59,7 @@ fn each_run_refreshes_and_offline_it_warns_and_uses_the_cache() {
 fn a_repository_without_tags_is_no_fault() {
     let site = TestSite::new();
     let url = upstream(&site);
+    site.run(&["check", &url]).ok();
     site.git("-C ../up tag -d v1.0.0");
     site.run(&["check", &url, "--strict"]).ok();
 }
@@ -78,4 +79,18 @@ fn credentials_reach_no_page_message_or_cache() {
         .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
         .chain([good.err, good.out, bad.err, broken.err])
         .for_each(|text| assert_lacks(&text, "hunter2"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_changelog_another_hash_and_a_deleted_branch() {
+    let site = TestSite::new().file("../up/docs/notes.md", "## 1.0.0");
+    std::os::unix::fs::symlink("docs/notes.md", site.path("../up/CHANGELOG.md")).unwrap();
+    site.git("init -q -b main --object-format=sha256 ../up");
+    site.commit("../up");
+    site.git("-C ../up branch side");
+    let url = format!("file://{}#side", site.path("../up").display());
+    assert_has(&site.run(&["check", &url]).ok().out, "1 release");
+    site.git("-C ../up branch -D side");
+    site.run(&["check", &url]).fails_with("couldn't find remote ref");
 }

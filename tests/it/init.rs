@@ -36,6 +36,10 @@ fn the_workflow_installs_from_the_source_given() {
         &workflow(&["--install-from", "https://me:hunter2@example.com/relsite#v1"]),
         "--git 'https://example.com/relsite' --tag 'v1' relsite\n",
     );
+    assert_has(
+        &workflow(&["--install-from", "git@example.com:acme/relsite.git"]),
+        "--git 'https://example.com/acme/relsite' relsite\n",
+    );
     assert_has(&workflow(&[]), "--git \"${RELSITE_GIT:?");
     assert_eq!(
         workflow(&["--install-from", "."]),

@@ -44,7 +44,7 @@ fn a_second_build_rewrites_nothing() {
 fn a_folder_with_sources_or_someone_elses_files_is_refused() {
     let site = TestSite::with("## 1.0.0").file("theirs/index.html", "theirs").file("relsite.toml", "");
     site.run(&["build", "-o", "."]).fails_with("holds the source");
-    site.run(&["build", "-o", "static/site"]).fails_with("a source of the site");
+    site.run(&["build", "-o", "../lantern/static/site"]).fails_with("a source of the site");
     site.run(&["build", "-o", "theirs"]).fails_with("did not write");
     assert_eq!(files_in(&site.path("theirs")).len(), 1);
 
@@ -102,6 +102,7 @@ fn a_failed_build_leaves_the_old_site_as_it_was() {
     for template in ["\n{% if %}", "\n{{ missing.field }}"] {
         site.write("templates/line.html", template);
         site.run(&["build"]).fails_with("line.html:2");
+        site.run(&["check"]).fails_with("line.html:2");
     }
     assert!(files_in(&site.path("public")) == before);
     site.run(&["build", "-o", "new"]).fails_with("line.html");
@@ -131,8 +132,7 @@ fn after_a_kill_every_file_is_whole_and_the_next_build_is_clean() {
     let (old_files, new_files) = (clean_build(&old), clean_build(&new));
     let site = TestSite::new();
     // The moments are a build's start, its staging, and its moving of files into place.
-    let moments: [&dyn Fn() -> bool; 3] =
-        [&|| true, &|| site.has(".relsite-staging/lines"), &|| !site.has("lines/1.7")];
+    let moments: [&dyn Fn() -> bool; 3] = [&|| true, &|| site.has(".relsite-staging/lines"), &|| site.has("lines/3.0")];
     for has_come in moments {
         site.write("CHANGELOG.md", &old);
         site.run(&["build"]).ok();
@@ -158,4 +158,39 @@ fn two_builds_at_once_give_one_whole_site() {
     });
     let files = files_in(&site.path("public"));
     assert!(files == clean_build(&first) || files == clean_build(&second));
+}
+
+#[test]
+fn a_file_may_replace_our_folder_but_not_one_with_someone_elses_file_or_their_name() {
+    let site = TestSite::with("## 1.0.0")
+        .file("relsite.toml", "")
+        .file("static/x/a", "a")
+        .file("static/notes.txt", "ours")
+        .build();
+    fs::remove_dir_all(site.path("static/x")).unwrap();
+    let site = site.file("static/x", "a file now").file("public/x/mine", "mine");
+    let before = files_in(&site.path("public"));
+    site.run(&["build"]).fails_with("x in public was not written by relsite");
+    assert!(files_in(&site.path("public")) == before);
+    fs::remove_file(site.path("public/x/mine")).unwrap();
+    let site = site.build();
+    assert_eq!(site.read("public/x"), "a file now");
+
+    if !site.has("Notes.txt") {
+        fs::rename(site.path("static/notes.txt"), site.path("static/Notes.txt")).unwrap();
+        site.file("public/Notes.txt", "mine").run(&["build"]).fails_with("Notes.txt in public was not written");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_read_only_folder_is_found_before_anything_moves() {
+    use std::os::unix::fs::PermissionsExt;
+    let site = TestSite::with("## 1.0.0").build().file("CHANGELOG.md", "## 2.0.0");
+    let before = files_in(&site.path("public"));
+    let set_mode = |mode| fs::set_permissions(site.path("public/releases"), PermissionsExt::from_mode(mode)).unwrap();
+    set_mode(0o555);
+    site.run(&["build"]).fails_with("public/releases: it is read-only");
+    set_mode(0o755);
+    assert!(files_in(&site.path("public")) == before);
 }

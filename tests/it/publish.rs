@@ -99,6 +99,7 @@ fn names_never_become_options_to_git() {
 fn the_address_comes_from_a_github_remote() {
     let remotes = [
         ("https://ana:hunter2@github.com/Acme/lantern.git", "https://acme.github.io/lantern/"),
+        ("git@github.com-work:acme/lantern.git", "https://acme.github.io/lantern/"),
         ("git@github.com:acme/lantern.git", "https://acme.github.io/lantern/"),
         ("ssh://git@github.com/acme/acme.github.io", "https://acme.github.io/"),
     ];
@@ -113,4 +114,16 @@ fn the_address_comes_from_a_github_remote() {
             files_in(&site.path("public")).values().all(|bytes| !String::from_utf8_lossy(bytes).contains("hunter2"))
         );
     }
+}
+
+#[test]
+fn it_follows_the_address_that_it_pushes_to_and_spares_the_current_branch() {
+    let site = repository();
+    site.git("init -q --bare ../pushed.git");
+    site.git("remote set-url --push origin ../pushed.git");
+    site.run(&["publish"]).ok();
+    site.write("CHANGELOG.md", "## 3.0.0");
+    site.run(&["publish"]).ok();
+    assert_eq!(site.git("-C ../pushed.git rev-list --count gh-pages"), "2");
+    site.run(&["publish", "--branch", "main"]).fails_with("the branch that you are working on");
 }

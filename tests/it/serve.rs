@@ -196,3 +196,33 @@ fn a_fault_shows_in_the_browser_and_the_terminal_until_the_next_good_save() {
     }
     site.file("relsite.toml", "titel = 3").run(&["serve", "--port", "0"]).fails_with("unknown field");
 }
+
+#[test]
+fn a_new_tag_a_late_image_and_a_swapped_folder_are_noticed() {
+    let site = TestSite::new()
+        .file("a/b/CHANGELOG.md", "## 1.0.0\n- ![x](art/x.png)")
+        .file("a/b/art/other.png", "")
+        .file("c/b/CHANGELOG.md", "## 1.0.0\n- swapped");
+    site.git("init -q");
+    site.git("add a");
+    site.git("commit -q -m work");
+    let server = serve(&site, &["a/b", "--watch"]);
+    site.tag(".", "v1.0.0", "2021-02-03");
+    server.wait_for(RELEASE, "2021-02-03");
+    site.write("a/b/art/x.png", "picture");
+    server.wait_for(RELEASE, "<img");
+    fs::rename(site.path("a"), site.path("old")).and_then(|()| fs::rename(site.path("c"), site.path("a"))).unwrap();
+    server.wait_for(RELEASE, "swapped");
+}
+
+#[test]
+fn clients_that_stall_hold_up_no_other() {
+    use std::io::Write;
+    let site = TestSite::with("## 1.0.0");
+    let server = serve(&site, &[]);
+    let stalled: Vec<TcpStream> = (0..8).map(|_| TcpStream::connect(server.host()).unwrap()).collect();
+    stalled.iter().for_each(|mut stream| {
+        write!(stream, "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100000\r\n\r\n").unwrap()
+    });
+    assert_eq!(server.get("/").status, 200);
+}

@@ -96,3 +96,37 @@ fn links_are_read_once_never_lead_out_and_loops_end() {
         files_in(&site.path("public")).values().all(|bytes| !String::from_utf8_lossy(bytes).contains("classified"))
     );
 }
+
+#[test]
+fn a_package_may_be_called_like_a_changelog_or_a_language() {
+    let site = ["a", "history", "it", "id"]
+        .iter()
+        .fold(TestSite::new(), |site, name| site.file(&format!("packages/{name}/CHANGELOG.md"), "## 1.0.0"));
+    let site = site.file("packages/history/README.md", "## 9.0.0").build();
+    assert!(site.has("history/releases/1.0.0") && site.has("it") && site.has("id") && !site.has("packages"));
+    let site = TestSite::new()
+        .file("docs/en/CHANGELOG.md", "## 1.0.0\n- English")
+        .file("docs/zh/CHANGELOG.md", "## 1.0.0\n- 中文")
+        .build();
+    assert_eq!(site.texts("1.0.0"), ["English"]);
+}
+
+#[test]
+fn other_files_neither_win_over_a_changelog_nor_fail_its_build() {
+    let site =
+        TestSite::with("## 1.0.0").file("content/blog.md", "## 5.0.0").file("releases/signature.txt", b"\xff\x00");
+    assert_has(&site.run(&["build"]).ok().err, "signature.txt is left out");
+    assert_eq!(site.versions(), ["1.0.0"]);
+}
+
+#[test]
+fn whatever_git_ignores_is_skipped() {
+    let site = TestSite::with("## 1.0.0")
+        .file("private-changelog.md", "## 2.0.0")
+        .file("NEWS.md", "## 3.0.0")
+        .file("../.config/git/ignore", "private-*");
+    site.git("init -q");
+    site.write(".git/info/exclude", "NEWS.md");
+    Run::of(site.command(&["build"]).env_remove("XDG_CONFIG_HOME")).ok();
+    assert_eq!(site.versions(), ["1.0.0"]);
+}

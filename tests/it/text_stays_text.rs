@@ -60,3 +60,33 @@ fn the_terminal_gets_no_control_characters_and_the_checklist_no_markup() {
         assert!(run.err.contains('␛') && !format!("{}{}", run.out, run.err).contains(['\x1b', '\x07', '\u{9b}']));
     }
 }
+
+#[test]
+fn an_svg_that_could_run_is_not_copied() {
+    let site = TestSite::with("## 1.0.0\n- ![a](a.svg) ![b](b.svg) ![c](c.svg)");
+    let site = site
+        .file("a.svg", "<svg><script/></svg>")
+        .file("b.svg", "<svg\nonload = 'x'/>")
+        .file("c.svg", "<svg version=\"1\"/>")
+        .build();
+    assert_eq!(
+        files_in(&site.path("public/images")).into_keys().map(|name| name[..2].to_owned()).collect::<Vec<_>>(),
+        ["c-"]
+    );
+}
+
+#[test]
+fn no_message_repeats_a_secret_from_a_url() {
+    let site =
+        TestSite::with("## 1.0.0").file("wrong.toml", "[[project]]\nsources = \"https://ana:hunter2@example.com/x\"");
+    let calls = [
+        ["--config", "wrong.toml"],
+        ["--base-url", "htps://ana:hunter2@example.com/"],
+        ["--", "file://ana:hunter2#x@/missing"],
+        ["--", "file:///missing?private_token=hunter2"],
+    ];
+    for call in calls {
+        let run = site.run(&[&["build"], &call[..]].concat());
+        assert!(run.code > Some(0) && !run.err.contains("hunter2"), "{}", run.err);
+    }
+}

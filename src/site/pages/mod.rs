@@ -97,9 +97,12 @@ pub fn context(site: &Site, scope: Option<&Scope>, page: Page, path: &str) -> Re
                 &view! { html: Linker::for_file(site, scope, None, &page.file).value(&page.html) },
             )
         }
-        Page::NotFound => {
-            View::new("404.html", "Page not found", "There is no such page.", &std::collections::BTreeMap::<&str, ()>::new())
-        }
+        Page::NotFound => View::new(
+            "404.html",
+            "Page not found",
+            "There is no such page.",
+            &std::collections::BTreeMap::<&str, ()>::new(),
+        ),
     };
     let folder = path.trim_end_matches("index.html");
     let within = scope.and_then(|scope| folder.strip_prefix(&scope.prefix)).unwrap_or(folder);
