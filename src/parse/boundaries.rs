@@ -46,8 +46,13 @@ pub fn find<'a>(
         &lines,
         title.as_deref(),
     );
-    if chosen.is_empty() {
-        chosen.extend(whole_file(&lines, front, context));
+    // In a file that is named as one release, "Go 1.20" and "Next" are sections.
+    if chosen.iter().all(|one| one.heading.name.is_some() || one.heading.version.is_unreleased())
+        && let Some(whole) = whole_file(&lines, front, context)
+        && chosen.iter().all(|one| one.heading.version.line_key() != whole.heading.version.line_key())
+        && chosen.iter().all(|one| one.heading.date.is_none())
+    {
+        chosen = vec![whole];
     }
     if chosen.is_empty() {
         chosen = without_headings(&lines, context);
@@ -121,7 +126,7 @@ fn choose(mut all: Vec<Candidate>, lines: &[Line], title: Option<&str>) -> Vec<C
             // "1.9.1" under "Docker known issues".
             false
         } else if !is_ours {
-            is_dated && !is_inside
+            (is_dated || heading.is_tag) && !is_inside
         } else if heading.runs_on {
             is_dated || (!is_inside && (heading.version.number_count() > 2 || sure_level == Some(candidate.level)))
         } else {
@@ -187,7 +192,11 @@ fn project_names(all: &[Candidate], sure_level: Option<u8>, title: Option<&str>)
 /// A file that is one release, named by its front matter or its own name.
 fn whole_file(lines: &[Line], front: &FrontMatter, context: &Context) -> Option<Candidate> {
     let from_name = || {
-        let heading = heading::read(context.file.stem(), None)?;
+        // A blog's posts are named like `2020-03-14-v1.2.0.md`.
+        let stem = context.file.stem();
+        let post = stem.split_at_checked(10).filter(|(day, _)| day.parse::<Date>().is_ok());
+        let name = post.map_or(stem.to_owned(), |(day, rest)| format!("{} {day}", rest.trim_start_matches(['-', '_'])));
+        let heading = heading::read(&name, None)?;
         // `CHANGELOG-1.3.md` is a line that has no release yet.
         let is_line = heading.version.number_count() == 2 && !heading.is_bare;
         (!is_line && heading.name.is_none() && !heading.is_date_only && !heading.runs_on).then_some(heading)
@@ -252,12 +261,20 @@ fn dated(mut chosen: Vec<Candidate>, lines: &mut [Line], context: &Context) -> V
     chosen.into_iter().zip(under).map(settle).collect()
 }
 
+fn is_compare_link(line: &Line) -> bool {
+    line.shape == Shape::Text
+        && line.text.starts_with('[')
+        && line.text.split_once("](").is_some_and(|(label, url)| {
+            !label.contains(|c: char| c.is_ascii_digit()) && url.contains("/compare/") && !url.contains(' ')
+        })
+}
+
 /// Takes a date from just under the heading. Returns its line, if that says nothing else.
 fn date_under(candidate: &mut Candidate, lines: &[Line], context: &Context) -> Option<usize> {
     if candidate.heading.date.is_some() || candidate.heading.version == Version::unreleased() {
         return None;
     }
-    let at = (candidate.line..lines.len()).find(|&at| !lines[at].is_empty())?;
+    let at = (candidate.line..lines.len()).find(|&at| !lines[at].is_empty() && !is_compare_link(&lines[at]))?;
     let line = &lines[at];
     (line.text.len() < 200 && line.shape != Shape::Verbatim).then_some(())?;
     let text = markdown::inline(line.content(), false, line.span(), context).text;
@@ -265,7 +282,7 @@ fn date_under(candidate: &mut Candidate, lines: &[Line], context: &Context) -> O
     let (before, after) = (&text[..span.start], &text[span.end..]);
     let is_alone = heading::is_stock(after);
     let is_announced = slug(before).contains("release");
-    (heading::is_stock(before) && (is_alone || is_announced)).then_some(())?;
+    (heading::introduces_date(before) && (is_alone || is_announced)).then_some(())?;
     candidate.heading.date = Some((reading, text[span].to_owned()));
     candidate.date_span = line.span();
     is_alone.then_some(at)

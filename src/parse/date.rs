@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::model::Date;
+use crate::text::is_one_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reading {
@@ -51,21 +52,22 @@ impl Order {
     }
 }
 
-/// English first, then German, French, Spanish, Portuguese, Italian, Dutch and Russian.
+/// English first, then German, French, Spanish, Portuguese, Italian, Dutch, Russian and Polish.
 const MONTHS: [&str; 12] = [
-    "january januar janvier enero janeiro gennaio januari января",
-    "february februar février febrero fevereiro febbraio februari февраля",
-    "march märz mars marzo março maart марта",
-    "april avril abril aprile апреля",
-    "may mai mayo maio maggio mei мая",
-    "june juni juin junio junho giugno июня",
-    "july juli juillet julio julho luglio июля",
-    "august août agosto augustus августа",
-    "september septembre septiembre setembro settembre сентября",
-    "october oktober octobre octubre outubro ottobre октября",
-    "november novembre noviembre novembro ноября",
-    "december dezember décembre diciembre dezembro dicembre декабря",
+    "january januar janvier enero janeiro gennaio januari января stycznia",
+    "february februar février febrero fevereiro febbraio februari февраля lutego",
+    "march märz mars marzo março maart марта marca",
+    "april avril abril aprile апреля kwietnia",
+    "may mai mayo maio maggio mei мая maja",
+    "june juni juin junio junho giugno июня czerwca",
+    "july juli juillet julio julho luglio июля lipca",
+    "august août agosto augustus августа sierpnia",
+    "september septembre septiembre setembro settembre сентября września",
+    "october oktober octobre octubre outubro ottobre октября października",
+    "november novembre noviembre novembro ноября listopada",
+    "december dezember décembre diciembre dezembro dicembre декабря grudnia",
 ];
+const YEARS: Range<i16> = 1970..2200;
 const JOINING_WORDS: &[&str] = &["st", "nd", "rd", "th", "er", "of", "de", "年", "月", "日", "년", "월", "일"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -73,6 +75,8 @@ enum Token {
     Year(i16),
     Small(i8),
     Month(i8),
+    /// `20200314`.
+    Compact(Date),
     /// `??`, `xx` and the like.
     Unknown,
     Other,
@@ -82,6 +86,14 @@ fn month(word: &str) -> Option<i8> {
     let fits = |name: &str| name == word || (matches!(word.chars().count(), 3 | 4) && name.starts_with(word));
     let mut found = (1..).zip(MONTHS).filter(|(_, names)| names.split(' ').any(fits));
     found.next().filter(|_| found.next().is_none()).map(|(number, _)| number)
+}
+
+/// Eight digits are a date only on their own: not in a hash, a build number or a PR's number.
+fn compact(text: &str, span: Range<usize>) -> Option<Date> {
+    let (before, digits, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
+    let is_apart = before.ends_with([' ', '(', '[']) && !after.starts_with(char::is_alphanumeric);
+    let year = digits[..4].parse().ok().filter(|year| is_apart && YEARS.contains(year))?;
+    Date::new(year, digits[4..6].parse().ok()?, digits[6..].parse().ok()?).ok()
 }
 
 fn tokens(text: &str) -> Vec<(Token, Range<usize>)> {
@@ -94,9 +106,10 @@ fn tokens(text: &str) -> Vec<(Token, Range<usize>)> {
         let token = match (class(first), word.len()) {
             ((true, _), 1 | 2) => word.parse().ok().map(Token::Small),
             ((true, _), 4) => {
-                Some(word.parse().ok().filter(|year| (1970..2200).contains(year)).map_or(Token::Other, Token::Year))
+                Some(word.parse().ok().filter(|year| YEARS.contains(year)).map_or(Token::Other, Token::Year))
             }
-            ((false, false), _) if word.chars().all(|c| " \t-–/.,".contains(c)) => None,
+            ((true, _), 8) => Some(compact(text, start..end).map_or(Token::Other, Token::Compact)),
+            ((false, false), _) if word.chars().all(|c| " \t-‐‑–−/.,".contains(c)) => None,
             _ if JOINING_WORDS.contains(&word.as_str()) => {
                 // `日` belongs to the date before it.
                 if let Some((_, Range { end: last, .. })) =
@@ -117,7 +130,7 @@ fn tokens(text: &str) -> Vec<(Token, Range<usize>)> {
 
 /// The first thing in `text` that is meant as a date.
 pub fn find(text: &str) -> Option<(Reading, Range<usize>)> {
-    use Token::{Month, Small, Unknown, Year};
+    use Token::{Compact, Month, Other, Small, Unknown, Year};
     if !text.bytes().any(|b| b.is_ascii_digit()) {
         return None;
     }
@@ -125,7 +138,13 @@ pub fn find(text: &str) -> Option<(Reading, Range<usize>)> {
     let exact = |year, month, day| Date::new(year, month, day).map_or(Reading::Impossible, Reading::Exact);
     (0..tokens.len()).find_map(|at| {
         let between = |index: usize| &text[spans[at + index].end..spans[at + index + 1].start];
+        let is_word = |index: usize| text[spans[at + index].clone()].starts_with(char::is_alphabetic);
         let (reading, length) = match tokens[at..] {
+            [Compact(date), ..] => (Reading::Exact(date), 1),
+            // As `date` and `git log` print it, with the time before the year.
+            [Month(month), Small(day), Small(_), Other, Small(_), Other, Small(_), Year(year), ..] => {
+                (exact(year, month, day), 8)
+            }
             [Year(year), Small(month) | Month(month), Small(day), ..]
             | [Month(month), Small(day), Year(year), ..]
             | [Small(day), Month(month), Year(year), ..] => (exact(year, month, day), 3),
@@ -135,12 +154,15 @@ pub fn find(text: &str) -> Option<(Reading, Range<usize>)> {
                 (Reading::Numeric { day_first, month_first }, 3)
             }
             [Year(_), Small(_) | Unknown, Unknown, ..] => (Reading::Partial, 3),
-            [Year(_), Small(_) | Token::Other, Small(_) | Token::Other, ..]
-                if between(0) == between(1) && between(0) != " " =>
+            [Year(_), Small(_) | Other, Small(_) | Other, ..] if between(0) == between(1) && between(0) != " " => {
+                (Reading::Impossible, 3)
+            }
+            // A misspelt month, unless the year starts a date of its own.
+            [Other, Small(_), Year(_), ref rest @ ..] | [Small(_), Other, Year(_), ref rest @ ..]
+                if (is_word(0) || is_word(1)) && !matches!(rest, [Small(_), Small(_), ..]) =>
             {
                 (Reading::Impossible, 3)
             }
-            [Token::Other, Small(_), Year(_), ..] | [Small(_), Token::Other, Year(_), ..] => (Reading::Impossible, 3),
             // With two digits, a year could stand at either end.
             [Small(_), Small(_), Small(_), ..] if between(0) == between(1) && ["/", "-"].contains(&between(0)) => {
                 (Reading::Partial, 3)
@@ -157,9 +179,20 @@ pub fn find(text: &str) -> Option<(Reading, Range<usize>)> {
     })
 }
 
-/// The length of a time of day, such as `T10:30:00Z`, that starts `text`.
+/// The length of a time of day, such as `T10:30:00Z` or ` 9:30 PM PST`, that starts `text`.
 fn time_length(text: &str) -> usize {
     let Some(time) = text.strip_prefix(['T', ' ']) else { return 0 };
     let length = time.bytes().take_while(|b| b.is_ascii_digit() || b":.+-Z".contains(b)).count();
-    if time[..length].find(':') == Some(2) { length + 1 } else { 0 }
+    if !matches!(time[..length].find(':'), Some(1 | 2)) {
+        return 0;
+    }
+    let is_zone = |word: &&str| {
+        let is_offset =
+            word.starts_with(['+', '-']) && word.len() == 5 && word[1..].bytes().all(|b| b.is_ascii_digit());
+        let is_named =
+            (3..=4).contains(&word.len()) && word.ends_with('T') && word.bytes().all(|b| b.is_ascii_uppercase());
+        is_offset || is_named || is_one_of(word, &["am", "pm", "utc"])
+    };
+    let zones = time[length..].strip_prefix(' ').unwrap_or_default().split(' ').take_while(is_zone);
+    1 + length + zones.map(|word| 1 + word.len()).sum::<usize>()
 }

@@ -33,7 +33,9 @@ pub fn read(text: &str) -> FrontMatter<'_> {
                 match key.trim_end().to_ascii_lowercase().replace(['_', '-'], "").as_str() {
                     "title" => front.title = Some(value),
                     "version" | "release" | "tag" => front.version = Some(value),
-                    "date" | "released" | "releasedate" => front.date = Some((value, span)),
+                    "date" | "released" | "releasedate" | "pubdate" | "publishdate" | "publishedat" => {
+                        front.date = Some((value, span))
+                    }
                     _ => {}
                 }
             }

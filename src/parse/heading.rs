@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::date::{self, Reading};
 use crate::model::Version;
-use crate::text::{is_one_of, slug, words};
+use crate::text::{is_one_of, slug, strip_prefix_ignore_case, words};
 
 pub struct ReleaseHeading {
     pub version: Version,
@@ -12,6 +12,8 @@ pub struct ReleaseHeading {
     pub name: Option<String>,
     /// Nothing at all stands before the version.
     pub is_bare: bool,
+    /// Name and version are one word, as in the git tags `cli@1.0.0` and `cli/v1.0.0`.
+    pub is_tag: bool,
     /// A sentence seems to go on after the version, as in "3.10 support".
     pub runs_on: bool,
     /// A date with no version, which names the release in a file that has no versions.
@@ -43,11 +45,23 @@ const UNRELEASED: &[&str] = &[
     "unreleased", "un-released", "not-released", "not-yet-released", "not-released-yet", "upcoming", "next", "vnext", "head",
     "master", "main", "trunk", "development", "dev", "develop", "in-progress", "pending", "unpublished", "tbd", "tba", "tbc", "wip",
     "unveröffentlicht", "non-publié", "sin-publicar", "no-publicado", "não-lançado", "未发布", "未發布", "未リリース", "не-выпущено",
+    "latest-changes", "niet-uitgebracht", "non-rilasciato", "não-publicado", "nieopublikowane", "неизданное", "미출시", "待发布",
+];
+/// Besides stock words, these may lead up to a date on the line under a heading.
+#[rustfmt::skip]
+const DATING_WORDS: &[&str] = &[
+    "this", "was", "at", "datum", "veröffentlicht", "am", "de", "sortie", "publié", "le", "fecha", "publicado", "el", "data", "em",
+    "Дата", "дата", "выпуска", "релиза", "日期", "发布日期", "发布时间", "更新时间", "发布于", "發布日期", "リリース日", "公開日", "출시일",
 ];
 const YANKED: &[&str] = &["yanked", "withdrawn", "retracted"];
 
 pub fn is_stock(text: &str) -> bool {
     words(text).all(|word| is_one_of(word, STOCK_WORDS))
+}
+
+/// Whether `text` says no more than "Released on".
+pub fn introduces_date(text: &str) -> bool {
+    words(text).all(|word| is_one_of(word, STOCK_WORDS) || is_one_of(word, DATING_WORDS))
 }
 
 fn own_words(text: &str) -> Vec<&str> {
@@ -88,7 +102,10 @@ fn is_date(version: &Version) -> bool {
 fn with_spaced_stage(text: &str, version: Version, span: Range<usize>) -> (Version, Range<usize>) {
     let joined = || {
         let rest = text[span.end..].strip_prefix(' ')?;
-        let (stage, after) = rest.split_at(rest.bytes().take_while(u8::is_ascii_alphabetic).count());
+        let (stage, after) = strip_prefix_ignore_case(rest, "release candidate").map_or_else(
+            || rest.split_at(rest.bytes().take_while(u8::is_ascii_alphabetic).count()),
+            |after| ("rc", after),
+        );
         is_one_of(stage, &["alpha", "beta", "rc", "preview"]).then_some(())?;
         let digits = after.strip_prefix([' ', '.']).unwrap_or(after);
         let number = &digits[..digits.bytes().take_while(u8::is_ascii_digit).count()];
@@ -104,11 +121,17 @@ fn without(text: &str, span: Range<usize>) -> String {
     [&text[..span.start], &text[span.end..]].concat()
 }
 
+/// Whether the slug before a heading's first version is like "Major changes between Lantern".
+fn opens_range(lead: &str) -> bool {
+    let around = lead.split_once("changes-between").or_else(|| lead.split_once("changes-from"));
+    around.is_some_and(|(before, name)| is_stock(before) && words(name).count() <= 1)
+}
+
 /// `text` is the heading without markup.
 pub fn read(text: &str, link: Option<String>) -> Option<ReleaseHeading> {
     let mut found: Vec<_> = versions_in(text).take(3).collect();
     let lead = slug(&text[..found.first().map_or(0, |(_, span)| span.start)]);
-    let names_both_ends = found.len() > 1 && matches!(lead.as_str(), "changes-between" | "changes-from");
+    let names_both_ends = found.len() > 1 && opens_range(&lead);
     let chosen = found.iter().position(|(version, _)| !is_date(version)).unwrap_or(0) + usize::from(names_both_ends);
     if chosen >= found.len() {
         return unreleased(text, link);
@@ -116,8 +139,13 @@ pub fn read(text: &str, link: Option<String>) -> Option<ReleaseHeading> {
     let (version, span) = found.swap_remove(chosen);
     let (version, span) = with_spaced_stage(text, version, span);
     let is_date_only = is_date(&version) && version.bare().as_bytes()[4] == b'-';
+    // Generators stamp unreleased work with the day on which they ran.
+    if is_date_only && says_unreleased(&without(text, span.clone())) {
+        return unreleased(&without(text, span), link);
+    }
 
-    let mut before = if names_both_ends { String::new() } else { text[..span.start].to_owned() };
+    let before = if names_both_ends { "" } else { &text[..span.start] };
+    let mut before = strip_prefix_ignore_case(before, "changes with ").unwrap_or(before).to_owned();
     let mut after = text[span.end..].to_owned();
     let take_date = |side: &mut String| {
         let (reading, span) = date::find(side)?;
@@ -142,6 +170,7 @@ pub fn read(text: &str, link: Option<String>) -> Option<ReleaseHeading> {
     Some(ReleaseHeading {
         name: (!name.is_empty() && !is_marked_before).then(|| slug(&name.join(" "))),
         is_bare: words(&before).next().is_none(),
+        is_tag: before.ends_with(['@', '/']) && !before.contains(' ') && version.number_count() > 2,
         runs_on: says_more && after.trim_start_matches([' ', ']']).starts_with(char::is_alphanumeric),
         remark: says_more.then(|| tidy(&after)),
         is_date_only,
@@ -167,6 +196,7 @@ fn unreleased(text: &str, link: Option<String>) -> Option<ReleaseHeading> {
         name: None,
         // "Development" or "Next" may also be an ordinary section, which its level will show.
         is_bare: text.to_ascii_lowercase().contains("released"),
+        is_tag: false,
         runs_on: false,
         is_date_only: false,
         date: None,

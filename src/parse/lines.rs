@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::Context;
+use super::{Context, versions_in};
 use crate::diagnostic::Diagnostic;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,11 +157,14 @@ fn title_of(line: Line<'_>, shape: Shape) -> Line<'_> {
 fn underlined(lines: &mut [Line], at: usize) -> Option<usize> {
     let (line, under) = (lines[at], *lines.get(at + 1)?);
     let mark = *under.text.as_bytes().first()?;
+    let spans_title = || under.text.len() > 3 && under.text.len() >= line.text.chars().count();
     let level = match mark {
         b'=' => 1,
         b'-' => 2,
         // Shorter than the title, tildes open a code fence.
-        b'~' | b'^' | b'+' if under.text.len() > 3 && under.text.len() >= line.text.chars().count() => 3,
+        b'~' | b'^' | b'+' if spans_title() => 3,
+        // These are mostly rules and fences, so they only underline a version.
+        b'*' | b'`' | b'#' if spans_title() && versions_in(line.text).next().is_some() => 3,
         _ => return None,
     };
     let continues_text = at > 0 && lines[at - 1].shape == Shape::Text && lines[at - 1].indent == 0;

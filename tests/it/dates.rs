@@ -22,6 +22,15 @@ fn dates_as_people_write_them() {
         "\n\n_Released on 2020-03-14_",
         "\n**Release date:** 14 March 2020",
         "\n\n> 2020-03-14",
+        " / wick 1.13.0 (2020-03-14)",
+        " – 2020‑03‑14",
+        " (20200314)",
+        " (Sat Mar 14 10:00:00 2020)",
+        " (14 marca 2020)",
+        "\n\n03-14-2020 9:30 PM PST",
+        "\n\n发布日期：2020-03-14",
+        "\n\nThis version was released on 2020-03-14.",
+        "\n\n[All commits](https://example.com/compare/a...b)\n\n> 14 March 2020",
     ];
     let changelog: String =
         forms.iter().enumerate().map(|(minor, form)| format!("## 1.{minor}.0{form}\n\n- a\n\n")).collect();
@@ -38,6 +47,12 @@ fn a_broken_partial_or_ambiguous_date_is_a_warning_and_stays_on_the_page() {
         assert_has(&site.page("releases/1.0.0/"), written);
         assert_has(&site.run(&["check"]).err, "CHANGELOG.md:2");
     }
+}
+
+#[test]
+fn eight_digits_in_a_hash_or_a_reference_are_no_date() {
+    let site = TestSite::with("## 3.0 (#20200314)\n## 2.0 (20200314ab)\n## 1.0 (20201399)").build();
+    assert_eq!(dates(&site), ["null"; 3]);
 }
 
 #[test]

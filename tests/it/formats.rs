@@ -26,6 +26,10 @@ fn release_headings() {
     check("* 2.0.0\n  * a\n* 1.0.0\n  * b", &["2.0.0", "1.0.0"]);
     check("## 2020-03-04\n- a\n## 2020-01-02\n- b", &["2020-03-04", "2020-01-02"]);
     check("## 2.0 beta 2\n## 2.0 RC1\n## 2.0", &["2.0", "2.0-RC1", "2.0-beta2"]);
+    check("## 2.0\n## 2.0 Release Candidate 1", &["2.0", "2.0-rc1"]);
+    check("## @acme/lantern@3.0.0\n## 2.0.0\n### wick@1.5.0\n## 1.0.0", &["3.0.0", "2.0.0", "1.0.0"]);
+    check("## CHANGES WITH 3.0:\n## Major changes between Lantern 1.0 and Lantern 2.0", &["3.0", "2.0"]);
+    check("3.0.0\n*****\n- a\n\n2.0.0\n`````\n- b\n\n1.0.0\n`````\n- c", &["3.0.0", "2.0.0", "1.0.0"]);
 }
 
 #[test]
@@ -40,6 +44,8 @@ fn unreleased_in_its_spellings() {
         "HEAD",
         "未发布",
         "x.y.z (unreleased)",
+        "Unreleased (2020-03-04)",
+        "Latest Changes",
     ] {
         check(&format!("# Changelog\n## {heading}\n- a\n## 1.0.0\n### Development\n- b"), &["unreleased", "1.0.0"]);
     }
@@ -117,6 +123,16 @@ fn one_file_for_each_release() {
     assert_eq!(site.versions(), ["1.1.0", "v1.0.0", "0.9.0"]);
     assert_eq!(site.release("1.1.0")["date"], "2020-03-04");
     assert_has(&site.page("releases/1.1.0/"), "Spring cleaning");
+}
+
+#[test]
+fn a_file_named_as_one_release_keeps_the_versions_of_other_things_as_sections() {
+    let site = TestSite::new()
+        .file("releases/a.md", "---\nversion: 1.1.0\npubDate: 2020-03-04\n---\n## Go 1.20\n- a\n## Next\n- b")
+        .file("releases/2020-01-02-v1.0.0.md", "- c")
+        .build();
+    assert_eq!(site.versions(), ["1.1.0", "v1.0.0"]);
+    assert_eq!(field(&site.json("api/releases.json")["releases"], "date"), ["2020-03-04", "2020-01-02"]);
 }
 
 #[test]
