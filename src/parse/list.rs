@@ -30,6 +30,8 @@ pub enum Bullets {
     NotesOrParagraphs,
 }
 
+const LONGEST_LABEL_WORDS: usize = 3;
+
 struct Cutter<'a> {
     lines: &'a [Line<'a>],
     bullets: Bullets,
@@ -91,6 +93,7 @@ pub fn blocks(lines: &[Line], bullets: Bullets, heading: Option<&Heading>, conte
     }
     if let ([Block::Prose(range)], Bullets::NotesOrParagraphs) = (&cutter.blocks[..], bullets)
         && !vocabulary::says_nothing(lines[range.start].text)
+        && !is_lone_address(&lines[range.clone()])
     {
         return vec![Block::Note { lines: range.clone(), label: None }];
     }
@@ -156,9 +159,11 @@ impl Cutter<'_> {
         }
         let starts = self.run_starts(range.clone());
         let is_nested = |at: usize| lines[at].indent >= head.indent + 2;
-        let head_is_signed = self.is_signed(range.start..child);
+        let head_is_signed = self.is_signed(range.start..child) || self.resumes_to_trailer(range.start, child, &starts);
         let is_category = self.bullets != Bullets::Prose
-            && tags::is_bare_label(head.content())
+            && (tags::is_bare_label(head.content())
+                || is_bold_name(head.content())
+                || self.is_package_over_notes(head, &lines[child]))
             && lines[range.start + 1..child].iter().all(Line::is_empty);
 
         if is_category || (starts.len() > 1 && is_nested(starts[1]) && !head_is_signed) {
@@ -185,6 +190,24 @@ impl Cutter<'_> {
         }
     }
 
+    /// Whether a sentence goes on after its sub-bullets, at their margin, and ends in the first trailer.
+    fn resumes_to_trailer(&self, head: usize, child: usize, starts: &[usize]) -> bool {
+        let lines = self.lines;
+        let last = starts.get(1).and_then(|&next| lines[child..next].iter().rfind(|line| !line.is_empty()));
+        lines[head].content().split(' ').count() > LONGEST_LABEL_WORDS
+            && last.is_some_and(|last| {
+                last.shape == Shape::Text
+                    && last.indent == lines[child].indent
+                    && trailer::closes_with_author(last.text)
+            })
+    }
+
+    /// A bullet that only names packages, as code, over bullets that open with their PR.
+    fn is_package_over_notes(&self, head: &Line, child: &Line) -> bool {
+        head.content().split(", ").all(|name| name.starts_with('`') && name.ends_with('`') && !name.contains(' '))
+            && trailer::opening(child.content(), self.context).is_some()
+    }
+
     fn siblings(&mut self, range: Range<usize>, label: Option<&str>, depth: usize) {
         let mut start = range.start;
         while start < range.end {
@@ -196,26 +219,40 @@ impl Cutter<'_> {
         }
     }
 
+    fn have_same_trailer(&self, first: &Line, second: &Line) -> bool {
+        let number = |line: &Line| Some(trailer::closing(line.text, Some(self.context))?.credits.prs.first()?.number);
+        trailer::looks_signed(first.text) && number(first).is_some_and(|first| Some(first) == number(second))
+    }
+
     /// The bullets that start a note: the first, and after each trailer one that leads to another.
     fn run_starts(&self, range: Range<usize>) -> Vec<usize> {
         let lines = self.lines;
         let mut starts = vec![range.start];
-        let (mut is_closed, mut pending): (bool, Option<usize>) = (false, None);
+        let (mut closed_at, mut pending): (Option<usize>, Option<usize>) = (None, None);
+        let (mut last_bullet, mut closed_after_sub_bullets) = (range.start, false);
         for at in range {
             let line = &lines[at];
+            if line.is_bullet() {
+                last_bullet = at;
+            }
             // Sub-bullets that follow their note's trailer are deeper than the next note.
             let is_properly_nested = line.indent >= lines[starts[0]].indent + 2;
+            // A trailer that follows its note's sub-bullets leaves none to come.
+            let may_have_sub_bullets = is_properly_nested && !closed_after_sub_bullets;
             if line.is_bullet()
-                && is_closed
+                && closed_at.is_some()
                 && pending.is_none_or(|first| {
-                    line.indent < lines[first].indent || (is_properly_nested && line.indent == lines[first].indent)
+                    line.indent < lines[first].indent || (may_have_sub_bullets && line.indent == lines[first].indent)
                 })
             {
                 pending = Some(at);
             }
             if line.shape != Shape::Verbatim && trailer::is_signed(line.text, self.context) {
-                starts.extend(pending.take());
-                is_closed = true;
+                let signs_again = || closed_at.is_some_and(|earlier| self.have_same_trailer(&lines[earlier], line));
+                // Sub-bullets that end in their note's own trailer once more are still that note.
+                starts.extend(pending.take().filter(|_| !(starts.len() == 1 && is_properly_nested && signs_again())));
+                closed_after_sub_bullets = starts.last() != Some(&last_bullet);
+                closed_at = Some(at);
             }
         }
         starts
@@ -254,6 +291,14 @@ fn stray_trailer(lines: &[Line], start: usize, from: usize) -> Option<usize> {
     (!lines[start..from].iter().any(|line| trailer::looks_signed(line.text))).then_some(found)
 }
 
+/// A few words in bold and nothing else, such as `**Cluster Lifecycle**`.
+fn is_bold_name(text: &str) -> bool {
+    let name = text.strip_prefix("**").and_then(|rest| rest.strip_suffix("**"));
+    name.is_some_and(|name| {
+        name.split(' ').count() <= LONGEST_LABEL_WORDS && name.chars().all(|c| c.is_alphabetic() || " -/".contains(c))
+    })
+}
+
 fn is_fold_tag(line: &Line) -> bool {
     line.shape == Shape::Text
         && line.indent == 0
@@ -274,6 +319,11 @@ fn fold_ends(lines: &[Line]) -> Vec<Range<usize>> {
         }
     }
     folds
+}
+
+/// An address alone under "Upgrading" or "Documentation" points to a guide, and describes no change.
+fn is_lone_address(lines: &[Line]) -> bool {
+    matches!(lines, [line] if line.text.trim_start_matches('<').starts_with("http") && !line.text.contains(' '))
 }
 
 /// Whether an item is nothing but links within the page.

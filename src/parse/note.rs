@@ -136,6 +136,8 @@ fn take_credits(texts: &mut [(Line, Cow<str>)], context: &Context) -> Credits {
         cut(&mut texts[0].1, found.span);
         credits = found.credits;
     }
+    let opening_commits = credits.commits.len();
+    let lacks_trailer = |credits: &Credits| credits.prs.is_empty() && credits.commits.len() == opening_commits;
     let (mut in_sublist, mut asides) = (false, Credits::default());
     for at in 0..texts.len() {
         in_sublist |= at > 0 && texts[at].0.is_bullet();
@@ -162,10 +164,10 @@ fn take_credits(texts: &mut [(Line, Cow<str>)], context: &Context) -> Credits {
             asides = trailer::join(asides, found.credits);
         }
     }
-    if credits.prs.is_empty() && credits.commits.is_empty() {
+    if lacks_trailer(&credits) {
         credits = trailer::join(credits, asides);
     }
-    if credits.prs.is_empty() && credits.commits.is_empty() {
+    if lacks_trailer(&credits) {
         let prose = texts.iter_mut().rev().filter(|(line, _)| line.shape != Shape::Verbatim);
         if let Some((text, found)) =
             prose.filter_map(|(_, text)| trailer::inner(text, context).map(|found| (text, found))).next()

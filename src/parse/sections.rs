@@ -151,6 +151,7 @@ fn outline(lines: &[Line], place: Place, read: &mut Read, context: &Context) -> 
             parts.push(Part { parent: open.last().copied(), ..untitled(at + 1) });
             continue;
         }
+        open.pop_if(|&mut outer| is_misplaced(level, kind, &parts[outer], lines));
         let parent = open.last().copied();
         let outer = parent.map(|parent| &parts[parent]);
         // "Changed" under "Dependencies" and "Features" under "Major themes" stay what they are in.
@@ -174,6 +175,15 @@ fn outline(lines: &[Line], place: Place, read: &mut Read, context: &Context) -> 
         part.heading = None;
     }
     parts
+}
+
+/// Whether a heading is under an urgent section only by a slip: that section has its own list, a level is
+/// skipped, and the heading names a kind that asks for no action.
+fn is_misplaced(level: u8, kind: Option<Kind>, outer: &Part, lines: &[Line]) -> bool {
+    outer.topic == Some(Topic::Action)
+        && level > outer.level + 1
+        && matches!(kind, Some(Kind::Feature | Kind::Bug | Kind::Deprecation | Kind::Documentation))
+        && lines[outer.lines.clone()].iter().take(50).any(Line::is_bullet)
 }
 
 /// Changesets call breaking changes "Major Changes". Outside a major release the words mean less.

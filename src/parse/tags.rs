@@ -35,7 +35,9 @@ impl Tags {
                 "backward incompatible",
             ],
         );
-        let kind = vocabulary::kind_of_tag(tag);
+        // Of `CHANGE/BUGFIX`, the first counts.
+        let mut kinds = tag.split('/').map(|one| vocabulary::kind_of_tag(one.trim()));
+        let kind = kinds.next().flatten().filter(|_| kinds.all(|other| other.is_some()));
         self.is_breaking |= is_breaking;
         self.kind = self.kind.or(kind);
         is_breaking || kind.is_some()
@@ -63,10 +65,10 @@ const LONGEST_TAG: usize = 48;
 pub fn read(source: &str) -> Tags {
     let mut tags = Tags {
         kind: vocabulary::kind_of_emoji(source),
-        is_breaking: source.starts_with(['💥', '❗']),
+        is_breaking: source.starts_with(['💥', '❗']) || source.starts_with(":boom:"),
         scopes: Vec::new(),
     };
-    let mut rest = source;
+    let mut rest = vocabulary::without_shortcode(source);
     for _ in 0..4 {
         rest = rest.trim_start_matches(|c: char| c == ' ' || (!c.is_ascii() && !c.is_alphanumeric() && c != '【'));
         let head = &rest[..rest.floor_char_boundary(2 * LONGEST_TAG)];
@@ -87,10 +89,12 @@ fn one_tag(text: &str, tags: &mut Tags) -> Option<usize> {
         after
     } else if let Some((inner, after)) = between("**", "**").or_else(|| between("__", "__")) {
         let has_colon = inner.ends_with(':') || after.starts_with(':');
+        let is_scoped =
+            has_colon || (inner.starts_with('(') && inner.ends_with(')') && !inner.contains(char::is_uppercase));
         let inner = inner.trim_matches([':', '[', ']', '(', ')']);
         // In `**docs:** …` under a kind's heading the word is a scope, so lower case makes it both.
         let is_tag = tags.take(inner);
-        if has_colon
+        if is_scoped
             && (!is_tag
                 || (inner.starts_with(char::is_lowercase)
                     && !tags.is_breaking
@@ -99,7 +103,10 @@ fn one_tag(text: &str, tags: &mut Tags) -> Option<usize> {
             tags.take_scopes(inner);
         }
         after.trim_start_matches(':')
-    } else if let Some((inner, after)) = between("[", "]").or_else(|| between("【", "】")).or_else(|| between("(", ")"))
+    } else if let Some((inner, after)) = between("[", "]")
+        .or_else(|| between("\\[", "\\]"))
+        .or_else(|| between("【", "】"))
+        .or_else(|| between("(", ")"))
     {
         (!after.starts_with('(') && tags.take(inner)).then_some(after)?
     } else if let Some((inner, after)) = between("`", "`") {
@@ -130,7 +137,11 @@ pub fn read_label(label: &str) -> Tags {
         is_breaking: is_bare_label(label) && vocabulary::topic_of_heading(label) == Some(Topic::Action),
         scopes: Vec::new(),
     };
-    if is_bare_label(label) { own.or(read(label)) } else { Tags::default() }
+    if is_bare_label(label) {
+        own.or(read(label))
+    } else {
+        Tags { is_breaking: requires_action(label), ..Tags::default() }
+    }
 }
 
 /// Whether a bullet only sorts the bullets under it: `Bug fixes:` or `**parser:**`.

@@ -16,6 +16,7 @@ pub struct Trailer {
 /// Words that may stand between credits.
 const CONNECTIVES: &[&str] = &[
     "and",
+    "both",
     "by",
     "in",
     "via",
@@ -86,7 +87,8 @@ pub fn closing(line: &str, context: Option<&Context>) -> Option<Trailer> {
             break;
         }
         credits = join(earlier, credits);
-        rest = before.trim_end_matches([' ', ',']);
+        // A bracket is left over where the trailer's own was never closed.
+        rest = before.strip_suffix(" (").unwrap_or(before).trim_end_matches([' ', ',']);
         rest = [" -", " –", " —"].iter().find_map(|dash| rest.strip_suffix(dash)).unwrap_or(rest);
     }
     credits = join(credits, Credits { sigs, ..Credits::default() });
@@ -101,7 +103,10 @@ pub fn inner(line: &str, context: &Context) -> Option<Trailer> {
         let mut cursor = Cursor::new(&line[open + 1..], Some(context));
         cursor.credits_run();
         let Some(after) = cursor.rest.strip_prefix(')').filter(|_| cursor.has_reference()) else { continue };
-        let (start, end) = (line[..open].trim_end().len(), line.len() - after.len());
+        let before = line[..open].trim_end();
+        // Between two dashes, the trailer takes one with it.
+        let before = before.strip_suffix(" -").filter(|_| after.starts_with(" - ")).unwrap_or(before);
+        let (start, end) = (before.len(), line.len() - after.len());
         trailer = Some(match trailer {
             None => Trailer { credits: cursor.credits, span: start..end },
             Some(later) if later.span.start == end => {
@@ -116,11 +121,37 @@ pub fn inner(line: &str, context: &Context) -> Option<Trailer> {
 /// Credits before the text, as changesets writes them: `#12 abc1234 Thanks @ana! - `.
 pub fn opening(line: &str, context: &Context) -> Option<Trailer> {
     line.starts_with(|c: char| c == '[' || c == '#' || c.is_ascii_hexdigit()).then_some(())?;
-    let mut cursor = Cursor::new(line, Some(context));
+    let (credits, text) =
+        before_separator(line, context).or_else(|| link_before_sentence(line, context)).or_else(|| digit_hash(line))?;
+    Some(Trailer { credits, span: 0..line.len() - text.len() })
+}
+
+fn before_separator<'a>(line: &'a str, context: &'a Context) -> Option<(Credits, &'a str)> {
+    let wrapped = line.strip_prefix('[').filter(|inner| inner.starts_with('['));
+    let mut cursor = Cursor::new(wrapped.unwrap_or(line), Some(context));
     cursor.credit().then_some(())?;
+    if wrapped.is_some() {
+        cursor.rest = cursor.rest.strip_prefix(']')?;
+    }
     cursor.credits_run();
     let text = cursor.rest.strip_prefix([':', '-', '–'])?.strip_prefix(' ')?;
-    cursor.has_reference().then(|| Trailer { credits: cursor.credits, span: 0..line.len() - text.len() })
+    cursor.has_reference().then_some((cursor.credits, text))
+}
+
+/// With no separator, a link is a credit if the sentence starts after it, and else that sentence's subject.
+fn link_before_sentence<'a>(line: &'a str, context: &'a Context) -> Option<(Credits, &'a str)> {
+    let mut cursor = Cursor::new(line, Some(context));
+    (line.starts_with('[') && cursor.credit() && cursor.has_reference()).then_some(())?;
+    let text = cursor.rest.strip_prefix(' ')?;
+    let is_tagged = text.split(' ').next().is_some_and(|word| word.ends_with(':'));
+    (is_tagged || text.starts_with(char::is_uppercase)).then_some((cursor.credits, text))
+}
+
+/// One short hash in 27 has no letter. Only its place before a colon tells it from a number.
+fn digit_hash(line: &str) -> Option<(Credits, &str)> {
+    let (hash, rest) = line.split_at_checked(7).filter(|(hash, _)| hash.bytes().all(|b| b.is_ascii_digit()))?;
+    let text = rest.strip_prefix(": ")?;
+    Some((Credits { commits: vec![Commit { hash: hash.to_owned(), url: None }], ..Credits::default() }, text))
 }
 
 /// A PR that the text links to, as in `[Add X](…/pull/12)`.
@@ -195,6 +226,7 @@ fn peel<'a>(text: &'a str, context: Option<&Context>) -> Option<(&'a str, Credit
             .map(|rest| &rest[open.chars().next().map_or(0, char::len_utf8)..])
     });
     let mut cursor = Cursor::new(inside.unwrap_or(token), context);
+    cursor.follows_pr = inside.is_some() && ends_in_pr_link(before);
     cursor.credits_run();
     let is_credit = cursor.has_reference() || !cursor.credits.authors.is_empty();
     (cursor.rest.is_empty() && is_credit).then_some(())?;
@@ -202,6 +234,7 @@ fn peel<'a>(text: &'a str, context: Option<&Context>) -> Option<(&'a str, Credit
     let is_apart = before.is_empty()
         || !before.ends_with(|c: char| c.is_ascii_alphanumeric())
         || !cursor.credits.authors.is_empty() && cursor.has_reference()
+        || token.starts_with('（')
         || token.contains("](");
     is_apart.then_some(())?;
     if inside.is_some() {
@@ -217,24 +250,48 @@ fn peel<'a>(text: &'a str, context: Option<&Context>) -> Option<(&'a str, Credit
         });
         return match thanked {
             Some(rest) if !rest.trim_end().ends_with("ed") || rest.ends_with(". ") => Some((rest, cursor.credits)),
-            // "by @ana, @bo and @cy"
+            // "by @ana, @bo and @cy", or "#12 @ana".
             _ => {
+                (text.matches('@').count() < 32).then_some(())?;
                 let list =
                     before.strip_suffix(',').or(before.strip_suffix(" and")).map(|list| list.trim_end_matches(','));
-                let earlier = list.filter(|_| text.matches('@').count() < 32).and_then(|list| peel(list, context));
-                earlier.map(|(rest, first)| (rest, join(first, cursor.credits)))
+                let (rest, first) = peel(list.unwrap_or(before.trim_end_matches([' ', '-', '–', '—'])), context)?;
+                (list.is_some() || !first.prs.is_empty()).then(|| (rest, join(first, cursor.credits)))
             }
         };
     }
     if lead == "in" {
         // GitHub's generated notes: "by @ana in URL".
-        let (rest, author) =
-            peel(before[..before.len() - 2].trim_end(), context).filter(|(_, found)| !found.authors.is_empty())?;
-        return Some((rest, join(author, cursor.credits)));
+        let signed = before[..before.len() - 2].trim_end();
+        let (rest, authors) =
+            byline(signed, context).or_else(|| peel(signed, context)).filter(|(_, found)| !found.authors.is_empty())?;
+        return Some((rest, join(authors, cursor.credits)));
+    }
+    // "PR #12" as a sentence of its own.
+    if let Some(rest) = before.strip_suffix(" PR").filter(|rest| rest.ends_with(['.', '!', '?'])) {
+        return Some((rest, cursor.credits));
     }
     let is_bare_hash = cursor.credits.commits.iter().any(|commit| commit.url.is_none());
     (!is_one_of(lead.trim_matches([':', '(']), LEADING_WORDS) && !is_bare_hash && !is_in_sentence_list(before))
         .then_some((before, cursor.credits))
+}
+
+/// Takes "by @ana" or "by @ana with @bo" off the end, whatever word stands before it.
+fn byline<'a>(text: &'a str, context: Option<&Context>) -> Option<(&'a str, Credits)> {
+    let (rest, names) = text.rsplit_once(" by ")?;
+    let mut credits = Credits::default();
+    for names in names.split(" with ") {
+        let mut cursor = Cursor::new(names, context);
+        cursor.credits_run();
+        (cursor.rest.is_empty() && !cursor.has_reference()).then_some(())?;
+        credits = join(credits, cursor.credits);
+    }
+    Some((rest, credits))
+}
+
+fn ends_in_pr_link(text: &str) -> bool {
+    let link = text.trim_end().strip_suffix(')').and_then(|text| text.rsplit_once('('));
+    link.is_some_and(|(_, url)| number_in_url(url).is_some())
 }
 
 /// Whether `before` ends like "closes #1, #2,", so that the next reference is one more of those.
@@ -280,12 +337,14 @@ fn number_in_url(url: &str) -> Option<(u64, bool)> {
 struct Cursor<'a> {
     rest: &'a str,
     credits: Credits,
+    /// A PR stands just before the text, so that a link to a profile is an author even without its `@`.
+    follows_pr: bool,
     context: Option<&'a Context<'a>>,
 }
 
 impl<'a> Cursor<'a> {
     fn new(rest: &'a str, context: Option<&'a Context<'a>>) -> Self {
-        Self { rest, credits: Credits::default(), context }
+        Self { rest, credits: Credits::default(), follows_pr: false, context }
     }
 
     fn has_reference(&self) -> bool {
@@ -333,13 +392,21 @@ impl<'a> Cursor<'a> {
         let label = label.trim_matches([' ', '*', '\\']);
         let url = url.filter(|url| url.starts_with("https://") || url.starts_with("http://"));
         let code = label.trim_matches('`');
+        let number = match url {
+            // Without an author, `acme/wick#12` is a reference to another repository, and stays in the text.
+            Some(url) if !code.starts_with('#') && after.starts_with(", [@") && url.contains("/pull/") => {
+                code.find('#').map_or(code, |at| &code[at..])
+            }
+            Some(_) => code,
+            None => label,
+        };
         let credits = &mut self.credits;
-        if let Some(pr) = pull_request(label, url) {
+        if let Some(pr) = pull_request(number, url) {
             if credits.prs.iter().all(|known| known.number != pr.number) {
                 credits.prs.reserve_exact(1);
                 credits.prs.push(pr);
             }
-        } else if let Some(handle) = author(label, url, !credits.prs.is_empty()) {
+        } else if let Some(handle) = author(label, url, self.follows_pr || !credits.prs.is_empty()) {
             if !credits.authors.iter().any(|known| known.eq_ignore_ascii_case(handle)) {
                 credits.authors.reserve_exact(1);
                 credits.authors.push(handle.to_owned());

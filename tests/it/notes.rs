@@ -55,6 +55,37 @@ fn trailers_in_every_shape() {
 }
 
 #[test]
+fn credits_as_generators_and_people_vary_them() {
+    for credits in [
+        "P12 Aana",
+        "(#12) — @ana",
+        "P12 ([ana](https://github.com/ana))",
+        "(P12, Aana",
+        "([acme/lantern#12](https://github.com/acme/lantern/pull/12), Aana)",
+    ] {
+        check(&format!("- Dim it {credits}"), json!(["Dim it", [12], ["ana"], []]));
+    }
+    check("- Dim it. PR P12 by Aana.", json!(["Dim it.", [12], ["ana"], []]));
+    check("- Keep it dimmed by @ana in P12", json!(["Keep it dimmed", [12], ["ana"], []]));
+    check("- Dim it by @ana with @bo in P12", json!(["Dim it", [12], ["ana", "bo"], []]));
+    check("- Dim it (#12 and #13, both by @ana)", json!(["Dim it", [12, 13], ["ana"], []]));
+    check("- Dim it（#12）", json!(["Dim it", [12], [], []]));
+    check("- Dim it [`#12`](https://github.com/acme/lantern/pull/12)", json!(["Dim it", [12], [], []]));
+    check("- Dim it - (abc1234) - Ana", json!(["Dim it - Ana", [], [], []]));
+    check("- Join ([acme](https://github.com/acme))", json!(["Join (acme)", [], [], []]));
+}
+
+#[test]
+fn credits_before_the_text() {
+    let commit = "[`abc1234`](https://github.com/acme/lantern/commit/abc1234)";
+    check("- P12 In the dark, dim it (Aana)", json!(["In the dark, dim it", [12], ["ana"], []]));
+    check("- P12 broke the wick", json!(["#12 broke the wick", [12], [], []]));
+    check("- 1234567: Dim it", json!(["Dim it", [], [], []]));
+    check(&format!("- {commit} Dim it (#12) (Ana Bell)"), json!(["Dim it (#12) (Ana Bell)", [12], [], []]));
+    check(&format!("- [{commit}] - **wick**: dim it P12"), json!(["wick: dim it", [12], [], ["wick"]]));
+}
+
+#[test]
 fn only_the_last_trailer_counts_and_references_in_a_sentence_stay() {
     check("- Dim it (#9, @bo) (P12, Aana)", json!(["Dim it (#9, @bo)", [12], ["ana"], []]));
     check("- Undo P9 (P12, Aana)", json!(["Undo #9", [12], ["ana"], []]));
@@ -107,6 +138,34 @@ fn nested_notes_keep_their_label_and_plain_sub_bullets_stay_in_their_note() {
 }
 
 #[test]
+fn a_name_in_bold_or_a_package_is_a_label_over_notes() {
+    let site = build("- **Oil Supply**\n  - Fill it\n  - Drain it\n- `wick`, `glass`\n  - P1 Trim it\n  - P2 Wipe it");
+    assert_eq!(site.texts("v1.1.0"), ["Fill it", "Drain it", "Trim it", "Wipe it"]);
+    let site = build("- Action required:\n  - Refill (P1, Aana)\n  - Relight (P2, Abo)");
+    assert_eq!(field(&site.release("v1.1.0")["notes"], "action_required"), ["true"; 2]);
+}
+
+#[test]
+fn sub_bullets_belong_to_the_note_whose_trailer_closes_them() {
+    let site = build(
+        "- Dim it (P1, Aana)\n  - slowly\n  - evenly (P1, Aana)\n\
+         - If you make wicks:\n  - cut them short\n  Then wax them. (P2, Aana)\n  - Glass is thicker\n  - So is the lid (P3, Abo)",
+    );
+    assert_eq!(
+        site.texts("v1.1.0"),
+        ["Dim it slowly evenly", "If you make wicks: cut them short Then wax them.", "Glass is thicker So is the lid"]
+    );
+}
+
+#[test]
+fn a_misplaced_heading_or_a_lone_address_requires_no_action() {
+    let site = build(
+        "## Before upgrading\n- a\n#### Removed\n- b\n#### New features\n- c\n#### Now in beta\n- d\n\n## Upgrading\nhttps://example.com/guide",
+    );
+    assert_eq!(field(&site.release("v1.1.0")["notes"], "action_required"), ["true", "true", "false", "false"]);
+}
+
+#[test]
 fn themes_and_known_issues_are_prose_unless_a_bullet_has_a_trailer() {
     let site = build("## Major Themes\n\n- Brighter\n\n## Known Issues\n\n- It smokes\n- It drips (P1, Aana)");
     assert_eq!(site.texts("v1.1.0"), ["It drips"]);
@@ -124,6 +183,7 @@ fn action_required_by_marker_section_and_tag() {
         "feat(cli)!: x",
         "*(cli)* [**breaking**] x",
         "x (breaking)",
+        ":boom: x",
     ];
     let not_required = [
         "No actions required. x",
@@ -157,6 +217,12 @@ fn kinds_from_headings_emoji_and_tags() {
         ("🐛 Bug Fixes", "bug"),
         ("Behoben", "bug"),
         ("新功能", "feature"),
+        (":rocket: New Feature", "feature"),
+        (":nail_care: Polish", "changed"),
+        ("Security updates", "security"),
+        ("Added metrics", "feature"),
+        ("Corrections de bugs", "bug"),
+        ("Новые возможности", "feature"),
         ("API Machinery", "other"),
     ];
     let site = build(&headings.iter().map(|(heading, _)| format!("### {heading}\n\n- x\n\n")).collect::<String>());
@@ -168,16 +234,19 @@ fn kinds_from_headings_emoji_and_tags() {
         field(&site.release("v1.1.0")["notes"], "kind"),
         ["bug", "changed", "feature", "bug", "bug", "other", "bug", "feature"]
     );
+    let site = build("- [CHANGE/BUGFIX] a\n- \\[BUGFIX\\] b\n- :bug: c\n- **New Resource:** d\n- docs/wick: e");
+    assert_eq!(field(&site.release("v1.1.0")["notes"], "kind"), ["changed", "bug", "bug", "feature", "other"]);
+    assert!(!site.has("groups"));
 }
 
 #[test]
 fn groups_from_scopes_and_from_headings_that_name_one() {
     let site = build(
-        "- **cli:** a\n- *(parser)* b\n- fix(cli, docs-site): c\n- **Note:** d\n\n### Parser\n\n- e\n\n### Elsewhere\n\n- f",
+        "- **cli:** a\n- *(parser)* b\n- **(cli)** b\n- fix(cli, docs-site): c\n- **Note:** d\n\n### Parser\n\n- e\n\n### Elsewhere\n\n- f",
     );
     assert_eq!(
         field(&site.release("v1.1.0")["notes"], "groups"),
-        [r#"["cli"]"#, r#"["parser"]"#, r#"["cli","docs-site"]"#, "[]", r#"["parser"]"#, "[]"]
+        [r#"["cli"]"#, r#"["parser"]"#, r#"["cli"]"#, r#"["cli","docs-site"]"#, "[]", r#"["parser"]"#, "[]"]
     );
     assert!(site.has("groups/cli/1.1/index.html") && !site.has("sigs"));
     let site = build("### SIG Node\n\n- a (P1, Aana)\n\n### SIG Node brings a new wick\n\n- b (P2, Aana)");
