@@ -6,13 +6,14 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::markdown::{self, Address, Style};
+use super::address::Address;
+use super::markdown::{self, Style};
 use super::{Context, gate, heading, note, tags};
 use crate::diagnostic::Diagnostic;
 use crate::model::{
     Body, Changelog, Credits, DocumentationLink, Heading, Item, Kind, Note, PullRequest, Release, Role, Section,
 };
-use crate::text::{SourceFile, printable};
+use crate::text::{SourceFile, printable, slug};
 
 #[derive(Deserialize)]
 struct Entry {
@@ -135,7 +136,10 @@ fn to_note(entry: Entry, context: &Context) -> Note {
     let url = entry.pr_url.as_deref().filter(|url| is_web(url)).map(clean);
     Note {
         kind: Some(
-            KINDS.iter().find(|(name, _)| kinds.iter().any(|kind| kind == name)).map_or(Kind::Other, |&(_, kind)| kind),
+            KINDS
+                .iter()
+                .find(|(name, _)| kinds.iter().any(|kind| slug(kind) == *name))
+                .map_or(Kind::Other, |&(_, kind)| kind),
         ),
         action_required: entry.action_required || tags::requires_action(&rendered.text),
         wording: note::wording(&rendered.text),

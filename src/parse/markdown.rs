@@ -6,13 +6,14 @@ use pulldown_cmark::{
     Alignment, BrokenLink, CowStr, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream,
 };
 
+use super::address::Address;
 use super::autolink::{self, Found};
 use super::raw_html::{self, OpenTags};
-use super::{Context, trailer, vocabulary};
+use super::{Context, credits};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::model::{Html, PullRequest, Slot};
-use crate::text::{printable, push_escaped, push_href, strip_prefix_ignore_case};
+use crate::text::{printable, push_escaped};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
@@ -291,7 +292,11 @@ impl<'a> Writer<'a> {
         let url = printable(url);
         if Address::of(&url) == Address::Web {
             self.rendered.first_link.get_or_insert_with(|| url.to_string());
-            self.rendered.linked_prs.extend(trailer::linked_pr(&url));
+            let is_new = |pr: &PullRequest| {
+                self.rendered.linked_prs.iter().rev().take(64).all(|known| known.number != pr.number)
+            };
+            let pr = credits::linked_pr(&url).filter(is_new);
+            self.rendered.linked_prs.extend(pr);
         }
         let mut markup = String::new();
         self.link_ends.push(Address::open(&url, &mut markup));
@@ -344,52 +349,5 @@ impl<'a> Writer<'a> {
         pulldown_cmark::html::push_html(&mut markup, self.events.into_iter());
         self.rendered.text.truncate(self.rendered.text.trim_end().len());
         Rendered { html: Html::new(markup.trim()), is_lone_heading: !self.has_plain_text, ..self.rendered }
-    }
-}
-
-#[derive(PartialEq, Eq)]
-pub enum Address {
-    Web,
-    Mail,
-    Relative,
-    /// `javascript:` and every other scheme, and what is no address at all.
-    Unsafe,
-}
-
-impl Address {
-    pub fn of(url: &str) -> Self {
-        let has = |scheme| strip_prefix_ignore_case(url, scheme).is_some();
-        if has("https://") || has("http://") {
-            Self::Web
-        } else if has("mailto:") {
-            Self::Mail
-        } else if url.is_empty()
-            || url.starts_with("//")
-            || url.contains('\\')
-            || url.split(['/', '?', '#']).next().is_some_and(|head| head.contains(':'))
-        {
-            Self::Unsafe
-        } else {
-            Self::Relative
-        }
-    }
-
-    /// Writes the start of a link and returns its end.
-    fn open(url: &str, markup: &mut String) -> &'static str {
-        let into_changelog = || {
-            url.split_once('#')
-                .is_some_and(|(path, _)| path.rsplit('/').next().is_some_and(vocabulary::is_changelog_name))
-        };
-        match Self::of(url) {
-            Self::Unsafe => "",
-            Self::Relative => Slot::Link.open(markup, url),
-            Self::Web if into_changelog() => Slot::Link.open(markup, url),
-            Self::Web | Self::Mail => {
-                markup.push_str("<a href=\"");
-                push_href(markup, url);
-                markup.push_str("\">");
-                "</a>"
-            }
-        }
     }
 }

@@ -4,9 +4,11 @@
 //! and `list` cut a release into prose and notes, and `markdown` renders each piece. The other
 //! modules are recognisers of one thing each.
 
+mod address;
 mod advisory;
 mod autolink;
 mod boundaries;
+mod credits;
 mod date;
 mod dependency;
 mod download;
@@ -39,10 +41,10 @@ use boundaries::Boundary;
 use lines::Line;
 use sections::Place;
 
+pub use address::Address;
 pub use autolink::cve_ids;
 pub use gate::speaks_of_gates;
 pub use heading::versions_in;
-pub use markdown::Address;
 pub use vocabulary::is_changelog_name;
 
 /// What every recogniser may know of the file.
@@ -131,7 +133,10 @@ fn release(boundary: Boundary, lines: &[Line], context: &Context) -> Release {
     let Boundary { heading, date, line, span } = boundary;
     let read = sections::read(&lines[line..], Place::Release(&heading.version), context);
     let remark = heading.remark.as_deref().map(markdown::from_plain);
-    let compared = heading.link.as_deref().and_then(heading::compared_from);
+    // GitHub's generated notes have their compare link at the end.
+    let full_changelog =
+        lines[line..].iter().rev().take(4).map(|line| line.text).find(|text| text.starts_with("**Full Changelog"));
+    let compared = heading.link.as_deref().or(full_changelog).and_then(heading::compared_from);
     Release {
         origin: context.origin(span),
         remarks: remark.into_iter().chain(read.since_line).collect(),

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::credits::join;
 use super::lines::{self, Line, Shape};
 use super::markdown::{self, Style};
 use super::{Context, gate, tags, trailer};
@@ -17,7 +18,7 @@ pub fn read(lines: &[Line], label: Option<String>, in_urgent_section: bool, cont
     let (source, mut credits) = without_trailers(lines, context);
     let rendered = markdown::render(&source, Style::Note, span.clone(), context);
     if credits.prs.is_empty() {
-        credits = trailer::join(credits, Credits { prs: rendered.linked_prs, ..Credits::default() });
+        credits = join(credits, Credits { prs: rendered.linked_prs, ..Credits::default() });
     }
     if rendered.html.is_empty() && credits.prs.is_empty() && credits.commits.is_empty() && credits.authors.is_empty() {
         return None;
@@ -156,16 +157,16 @@ fn take_credits(texts: &mut [(Line, Cow<str>)], context: &Context) -> Credits {
             cut(text, found.span);
             // The last full trailer is the note's own, and so comes first.
             credits = if is_signed && !credits.authors.is_empty() && !text.is_empty() {
-                trailer::join(found.credits, credits)
+                join(found.credits, credits)
             } else {
-                trailer::join(credits, found.credits)
+                join(credits, found.credits)
             };
         } else if ends_paragraph {
-            asides = trailer::join(asides, found.credits);
+            asides = join(asides, found.credits);
         }
     }
     if lacks_trailer(&credits) {
-        credits = trailer::join(credits, asides);
+        credits = join(credits, asides);
     }
     if lacks_trailer(&credits) {
         let prose = texts.iter_mut().rev().filter(|(line, _)| line.shape != Shape::Verbatim);
@@ -175,7 +176,7 @@ fn take_credits(texts: &mut [(Line, Cow<str>)], context: &Context) -> Credits {
             if !found.credits.authors.is_empty() || !found.credits.commits.is_empty() {
                 cut(text, found.span);
             }
-            credits = trailer::join(found.credits, credits);
+            credits = join(found.credits, credits);
         }
     }
     credits

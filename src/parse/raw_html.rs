@@ -6,7 +6,8 @@ use std::cell::OnceCell;
 use foldhash::HashSet;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd, TextMergeStream};
 
-use super::markdown::{Address, Writer};
+use super::address::Address;
+use super::markdown::Writer;
 use crate::limits;
 
 #[rustfmt::skip]

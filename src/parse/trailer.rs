@@ -1,10 +1,11 @@
-//! The credits that close or open a note: PRs, commits, authors and SIGs.
+//! Finds the run of credits that closes or opens a line of a note.
 
 use std::ops::Range;
 
-use super::{Context, autolink};
+use super::Context;
+use super::credits::{Cursor, join, number_in_url, sig_names};
 use crate::limits;
-use crate::model::{Commit, Credits, PullRequest};
+use crate::model::{Commit, Credits};
 use crate::text::{is_one_of, strip_prefix_ignore_case, strip_suffix_ignore_case};
 
 /// Credits, and the bytes of the line that they take up.
@@ -13,25 +14,6 @@ pub struct Trailer {
     pub span: Range<usize>,
 }
 
-/// Words that may stand between credits.
-const CONNECTIVES: &[&str] = &[
-    "and",
-    "both",
-    "by",
-    "in",
-    "via",
-    "pr",
-    "prs",
-    "mr",
-    "pull",
-    "request",
-    "thanks",
-    "thank",
-    "you",
-    "to",
-    "contributed",
-    "commit",
-];
 /// After one of these, `#12` is part of the sentence.
 #[rustfmt::skip]
 const LEADING_WORDS: &[&str] = &[
@@ -154,31 +136,6 @@ fn digit_hash(line: &str) -> Option<(Credits, &str)> {
     Some((Credits { commits: vec![Commit { hash: hash.to_owned(), url: None }], ..Credits::default() }, text))
 }
 
-/// A PR that the text links to, as in `[Add X](…/pull/12)`.
-pub fn linked_pr(url: &str) -> Option<PullRequest> {
-    let (number, is_merge_request) = number_in_url(url).filter(|_| !url.contains("/issues/"))?;
-    Some(PullRequest { number, disputed: None, url: Some(url.to_owned()), is_merge_request })
-}
-
-pub fn join(mut first: Credits, second: Credits) -> Credits {
-    fn add<T>(to: &mut Vec<T>, more: Vec<T>, same: impl Fn(&T, &T) -> bool) {
-        if to.is_empty() {
-            return *to = more;
-        }
-        for one in more {
-            // Only the nearest are compared, so that an absurdly long list stays linear.
-            if !to.iter().rev().take(64).any(|kept| same(kept, &one)) {
-                to.push(one);
-            }
-        }
-    }
-    add(&mut first.prs, second.prs, |a, b| a.number == b.number);
-    add(&mut first.commits, second.commits, |a, b| a.hash == b.hash);
-    add(&mut first.authors, second.authors, |a, b| a.eq_ignore_ascii_case(b));
-    add(&mut first.sigs, second.sigs, |a, b| a == b);
-    first
-}
-
 fn without_sigs(text: &str) -> (&str, Vec<String>) {
     let bracketed = || {
         let (before, list) = text.trim_end_matches('.').strip_suffix(']')?.rsplit_once('[')?;
@@ -192,26 +149,6 @@ fn without_sigs(text: &str) -> (&str, Vec<String>) {
         Some((&text[..at], list))
     };
     bracketed().or_else(courtesy).map_or((text, Vec::new()), |(before, list)| (before, sig_names(list)))
-}
-
-fn sig_names(list: &str) -> Vec<String> {
-    let mut names = Vec::new();
-    for part in list.split(',') {
-        let mut name = String::new();
-        for word in part.split(' ').map(|word| word.trim_end_matches('.')).chain(["and"]) {
-            match word {
-                "and" => {
-                    names.extend(Some(std::mem::take(&mut name)).filter(|name| name.contains(char::is_alphanumeric)))
-                }
-                // Whatever stands before a repeated "SIG" is a slip.
-                "SIG" => name.clear(),
-                "" => {}
-                _ if name.is_empty() => name.push_str(word),
-                _ => name.extend([" ", word]),
-            }
-        }
-    }
-    names
 }
 
 /// Takes one group of credits off the end of `text`.
@@ -319,148 +256,5 @@ fn last_token_start(text: &str) -> Option<usize> {
         ']' if !text.ends_with("[bot]") => with_label(opener(text, b'[', b']')?),
         '）' => text.rfind('（'),
         _ => Some(text.rfind([' ', '。']).map_or(0, |at| text.ceil_char_boundary(at + 1))),
-    }
-}
-
-/// The number at the end of a PR's or issue's address, and whether it is a merge request's.
-fn number_in_url(url: &str) -> Option<(u64, bool)> {
-    let path = url.strip_prefix("http")?;
-    let path = path[..memchr::memchr2(b'#', b'?', path.as_bytes()).unwrap_or(path.len())].trim_end_matches('/');
-    let path = ["/files", "/commits"].iter().find_map(|tab| path.strip_suffix(tab)).unwrap_or(path);
-    let (section, number) = path.rsplit_once('/')?;
-    let section = section.rsplit('/').next()?;
-    ["pull", "pulls", "issues", "merge_requests", "pull-requests"].contains(&section).then_some(())?;
-    Some((number.parse().ok()?, section == "merge_requests"))
-}
-
-/// Reads credits forwards.
-struct Cursor<'a> {
-    rest: &'a str,
-    credits: Credits,
-    /// A PR stands just before the text, so that a link to a profile is an author even without its `@`.
-    follows_pr: bool,
-    context: Option<&'a Context<'a>>,
-}
-
-impl<'a> Cursor<'a> {
-    fn new(rest: &'a str, context: Option<&'a Context<'a>>) -> Self {
-        Self { rest, credits: Credits::default(), follows_pr: false, context }
-    }
-
-    fn has_reference(&self) -> bool {
-        !self.credits.prs.is_empty() || !self.credits.commits.is_empty()
-    }
-
-    /// Reads credits and what joins them for as long as there are any.
-    fn credits_run(&mut self) {
-        for _ in 0..256 {
-            self.rest = self.rest.trim_start_matches([' ', ',', ';', '&', '，', '、']);
-            if self.credit() {
-                continue;
-            }
-            let (word, after) = self.rest.split_at(self.rest.bytes().take_while(u8::is_ascii_alphabetic).count());
-            self.rest = match self.rest.strip_prefix('!') {
-                Some(after) => after,
-                None if is_one_of(word, CONNECTIVES) => after,
-                None => return,
-            };
-        }
-    }
-
-    /// The label, address and following text of a link, or of a bare word.
-    fn token(&self) -> Option<(&'a str, Option<&'a str>, &'a str)> {
-        let Some(inner) = self.rest.strip_prefix('[') else {
-            let end = self.rest.find([' ', ',', ';', ')', '，', '、']).unwrap_or(self.rest.len());
-            let word = self.rest[..end].trim_end_matches(['!', ':', '.']);
-            let bare = word.trim_matches(['<', '>']);
-            return Some((bare, bare.starts_with("http").then_some(bare), &self.rest[word.len()..]));
-        };
-        let close = inner.find(']')?;
-        let close = if inner[..close].ends_with("[bot") { close + inner[close + 1..].find(']')? + 1 } else { close };
-        let (label, after) = (&inner[..close], &inner[close + 1..]);
-        if let Some(address) = after.strip_prefix('(') {
-            let (url, after) = address.split_once(')')?;
-            return Some((label, url.split_whitespace().next(), after));
-        }
-        let (reference, after) = after.strip_prefix('[').and_then(|rest| rest.split_once(']')).unwrap_or(("", after));
-        let reference = if reference.is_empty() { label } else { reference };
-        Some((label, self.context.and_then(|context| context.definition(reference)), after))
-    }
-
-    fn credit(&mut self) -> bool {
-        let Some((label, url, after)) = self.token() else { return false };
-        let label = label.trim_matches([' ', '*', '\\']);
-        let url = url.filter(|url| url.starts_with("https://") || url.starts_with("http://"));
-        let code = label.trim_matches('`');
-        let number = match url {
-            // Without an author, `acme/wick#12` is a reference to another repository, and stays in the text.
-            Some(url) if !code.starts_with('#') && after.starts_with(", [@") && url.contains("/pull/") => {
-                code.find('#').map_or(code, |at| &code[at..])
-            }
-            Some(_) => code,
-            None => label,
-        };
-        let credits = &mut self.credits;
-        if let Some(pr) = pull_request(number, url) {
-            if credits.prs.iter().all(|known| known.number != pr.number) {
-                credits.prs.reserve_exact(1);
-                credits.prs.push(pr);
-            }
-        } else if let Some(handle) = author(label, url, self.follows_pr || !credits.prs.is_empty()) {
-            if !credits.authors.iter().any(|known| known.eq_ignore_ascii_case(handle)) {
-                credits.authors.reserve_exact(1);
-                credits.authors.push(handle.to_owned());
-            }
-        } else if autolink::is_commit_hash(code)
-            || (code.len() >= 6
-                && code.bytes().all(|b| b.is_ascii_hexdigit())
-                && url.is_some_and(|url| url.contains("/commit")))
-        {
-            credits.commits.push(Commit { hash: code.to_owned(), url: url.map(str::to_owned) });
-        } else if let Some(list) = label.strip_prefix("SIG ").filter(|_| url.is_none()) {
-            credits.sigs.extend(sig_names(list));
-        } else {
-            return false;
-        }
-        self.rest = after;
-        true
-    }
-}
-
-fn pull_request(label: &str, url: Option<&str>) -> Option<PullRequest> {
-    let digits = |text: &str| text.bytes().all(|b| b.is_ascii_digit()).then(|| text.parse::<u64>().ok())?;
-    let linked = url.and_then(number_in_url);
-    let short = strip_prefix_ignore_case(label, "PR").map_or(label, |rest| rest.trim_start_matches([' ', '-']));
-    let written = short
-        .strip_prefix(['#', '!'])
-        .or(strip_prefix_ignore_case(short, "GH-"))
-        .or(linked.map(|_| short))
-        .and_then(digits);
-    let number = match (written, linked) {
-        (_, Some((number, _))) if written.is_some() || url == Some(label) => number,
-        (written, _) => written?,
-    };
-    let is_merge_request = linked.map_or(short.starts_with('!'), |(_, is_merge_request)| is_merge_request);
-    Some(PullRequest {
-        number,
-        disputed: written.filter(|&written| written != number),
-        url: url.map(str::to_owned),
-        is_merge_request,
-    })
-}
-
-/// The link's handle counts over the label's, which is typed by hand.
-fn author<'a>(label: &'a str, url: Option<&'a str>, follows_pr: bool) -> Option<&'a str> {
-    let profile = url
-        .and_then(|url| url.split_once('/')?.1.strip_prefix('/')?.split_once('/'))
-        .filter(|(host, _)| host.starts_with("git"));
-    let linked = profile.map(|(_, path)| path.trim_end_matches('/')).filter(|path| autolink::is_handle(path));
-    match label.strip_prefix('@') {
-        Some(handle) => linked.or_else(|| {
-            // A team has a slash, as a package does, but only a team is linked.
-            let is_team = url.is_some() && follows_pr && handle.split('/').all(autolink::is_handle);
-            (autolink::is_handle(handle) || is_team).then_some(handle)
-        }),
-        None => linked.filter(|handle| follows_pr && handle.eq_ignore_ascii_case(label)),
     }
 }

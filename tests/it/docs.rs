@@ -92,7 +92,7 @@ fn the_theme_guide_lists_all_that_each_template_receives() {
     let templates: Vec<String> =
         files_in(in_repository("templates").as_ref()).into_keys().filter(|name| !name.contains('/')).collect();
     templates.iter().for_each(|name| assert_has(&guide, &format!("`{name}`")));
-    let dump = "{% for name, _ in __tera_context %}FIELD {{ name }} {% endfor %}";
+    let dump = "{% for name, _ in __tera_context %}FIELD {{ name }};{% endfor %}";
     let site = templates
         .iter()
         .filter(|name| !["base.html", "components.html"].contains(&name.as_str()))
@@ -100,7 +100,7 @@ fn the_theme_guide_lists_all_that_each_template_receives() {
     let files = files_in(&site.file("relsite.toml", "").build().path("public"));
     let text: String = files.values().map(|bytes| String::from_utf8_lossy(bytes)).collect();
     let fields: std::collections::BTreeSet<&str> =
-        text.split("FIELD ").skip(1).filter_map(|rest| rest.split(' ').next()).collect();
+        text.split("FIELD ").skip(1).filter_map(|rest| rest.split(';').next()).collect();
     assert!(fields.len() > 50);
     let missing: Vec<_> = fields.into_iter().filter(|name| !guide.contains(&format!("`{name}`"))).collect();
     assert!(missing.is_empty(), "{missing:?}");

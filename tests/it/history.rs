@@ -62,3 +62,12 @@ fn a_pr_of_another_repository_is_not_ours_of_the_same_number() {
         .build();
     assert_eq!(site.note("1.0.1", 5)["also_in"], json!([]));
 }
+
+#[test]
+fn githubs_closing_compare_link_names_the_previous_release() {
+    let site = TestSite::with(
+        "## 1.2.0\n- a\n\n**Full Changelog**: https://github.com/a/b/compare/1.1.0...1.2.0\n\n## 1.1.1\n## 1.1.0",
+    )
+    .build();
+    assert_eq!(site.release("1.2.0")["previous"], "1.1.0");
+}

@@ -94,6 +94,10 @@ fn only_the_last_trailer_counts_and_references_in_a_sentence_stay() {
         json!(["Dim it (#9, @bo) [SIG Apps]", [12], ["ana"], ["node"]]),
     );
     check("- Mend the crash from #9", json!(["Mend the crash from #9", [], [], []]));
+    check(
+        "- [Dim](https://github.com/a/b/pull/12) and [glow](https://github.com/a/b/pull/12)",
+        json!(["Dim and glow", [12], [], []]),
+    );
     check("- Support @property", json!(["Support @property", [], [], []]));
     check("- Bump @acme/wick (#12)", json!(["Bump @acme/wick", [12], [], []]));
     check("- [Dim it](https://github.com/acme/lantern/pull/12)", json!(["Dim it", [12], [], []]));
