@@ -83,7 +83,11 @@ impl Git {
             relay(errors, progress)
         });
         if !child.wait().map_err(failed)?.success() {
-            return Err(Diagnostic::error(complaint.trim()));
+            // Git may repeat a part of the URL, where it no longer looks like one.
+            let query = self.origin.as_deref().and_then(|url| url.find('?').map(|at| &url[at..]));
+            return Err(Diagnostic::error(
+                query.map_or(complaint.clone(), |query| complaint.replace(query, "")).trim(),
+            ));
         }
         Ok(String::from_utf8_lossy(&printed).trim_end_matches('\n').to_owned())
     }

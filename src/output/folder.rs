@@ -307,20 +307,19 @@ fn move_into(from: &Path, to: &Path) -> Result<()> {
     let mut entries = fs::read_dir(from)
         .and_then(Iterator::collect::<io::Result<Vec<_>>>)
         .map_err(Diagnostic::cannot("read", from))?;
-    entries.sort_by_key(|entry| entry.file_name() != "assets");
-    for entry in entries {
+    let assets: Vec<_> = entries.extract_if(.., |entry| entry.file_name() == "assets").collect();
+    let move_one = |entry: fs::DirEntry| {
         let target = to.join(entry.file_name());
         let is_folder = target.symlink_metadata().is_ok_and(|facts| facts.is_dir());
         match (is_folder, entry.file_type().is_ok_and(|sort| sort.is_dir())) {
-            (true, true) => move_into(&entry.path(), &target)?,
+            (true, true) => move_into(&entry.path(), &target),
             _ => {
                 // By now a folder in a file's place holds only empty folders.
                 let cleared = if is_folder { fs::remove_dir_all(&target) } else { Ok(()) };
-                cleared
-                    .and_then(|()| fs::rename(entry.path(), &target))
-                    .map_err(Diagnostic::cannot("write", &target))?;
+                cleared.and_then(|()| fs::rename(entry.path(), &target)).map_err(Diagnostic::cannot("write", &target))
             }
         }
-    }
-    Ok(())
+    };
+    assets.into_iter().try_for_each(move_one)?;
+    entries.into_par_iter().try_for_each(move_one)
 }

@@ -1,6 +1,6 @@
 // A comparison as sections of the page, and those sections as Markdown.
 
-import { counted, element } from "./dom.js";
+import { counted, element, rooted } from "./dom.js";
 import { isIn } from "./range.js";
 
 /** @import { Bump, Comparison, Cve, Index, Note, Passed } from "./range.js" */
@@ -21,7 +21,7 @@ export function releaseLink(index, id) {
  */
 function noteList(notes, caveatOf) {
   const list = element("ul", { class: "notes" });
-  list.innerHTML = notes.map(({ html }) => `<li>${html}</li>`).join("");
+  list.innerHTML = rooted(notes.map(({ html }) => `<li>${html}</li>`).join(""));
   [...list.children].forEach((item, at) => {
     const caveat = caveatOf(notes[at]);
     if (caveat) item.append(element("p", { class: "caveat" }, caveat));

@@ -1,7 +1,7 @@
 // The compare page. All of its state is in the URL: `from`, `to`, `sigs` and `kinds`.
 
 import { countChanges, sections, summary, toMarkdown } from "./compare-view.js";
-import { copy, element, fragments, load, required } from "./dom.js";
+import { copy, element, layOutTheRest, load, records, required } from "./dom.js";
 import { compare, findRelease, nearestReleases, readData } from "./range.js";
 
 /** @import { Index, Note } from "./range.js" */
@@ -76,7 +76,7 @@ async function show() {
     return showOnly(`This range is reversed: ${older} is newer than ${newer}. `, swap, " instead.");
   }
 
-  const whole = await compare(index, from, to, ({ slug }) => load(`data/${encodeURI(slug)}.txt?${index.stamp}`, (text) => readData(fragments(text))));
+  const whole = await compare(index, from, to, ({ slug }) => load(`data/${encodeURI(slug)}.txt?${index.stamp}`, (text) => readData(records(text))));
   if (run !== latestRun) return;
   const known = (/** @type {string} */ name, /** @type {[string, string][]} */ values) => parameters.getAll(name).filter((value) => values.some(([key]) => key === value));
   const [groups, kinds] = [known("sigs", index.groups), known("kinds", index.kinds)];
@@ -98,6 +98,7 @@ async function show() {
   outline.hidden = parts.length === 0;
   if (upgrades) upgrades.hidden = true;
   document.getElementById(location.hash.slice(1))?.scrollIntoView();
+  layOutTheRest(result);
 }
 
 function update() {

@@ -60,11 +60,28 @@ export function load(url, read, cache = "default") {
 }
 
 /**
- * The records of a data file: HTML that the build has made safe, with its links made whole.
+ * The records of a data file.
  * @param {string} text
  */
-export function fragments(text) {
-  return text.split("\n<!---->\n").map((html) => html.replaceAll('="<root>', () => `="${root.href}`));
+export const records = (text) => text.split("\n<!---->\n");
+
+/**
+ * HTML from a data file, which the build has made safe, with its links made whole.
+ * @param {string} html
+ */
+export const rooted = (html) => html.replaceAll('="<root>', () => `="${root.href}`);
+
+/**
+ * Lays out, a little in each frame, what the style sheet put off. Then the scroll bar is true.
+ * @param {Element} container
+ */
+export async function layOutTheRest(container) {
+  const waiting = [...container.querySelectorAll(":scope > :is(section, .part), .notes > li")];
+  const nextFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  for (let done = 0; done < waiting.length; ) {
+    await nextFrame();
+    for (const one of waiting.slice(done, (done += 100))) if (one instanceof HTMLElement) one.style.contentVisibility = "visible";
+  }
 }
 
 /**

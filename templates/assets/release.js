@@ -1,6 +1,6 @@
 // A release's page: narrowing and regrouping its notes in place, copying hashes, and following the outline.
 
-import { copy, counted, element, required } from "./dom.js";
+import { copy, counted, element, layOutTheRest, required } from "./dom.js";
 
 for (const hash of document.querySelectorAll(".downloads code:not(:empty)")) {
   const name = hash.closest("tr")?.querySelector("td")?.textContent;
@@ -24,6 +24,8 @@ for (const id of entries.keys()) {
   const heading = document.getElementById(id ?? "");
   if (heading) observer.observe(heading);
 }
+
+layOutTheRest(required("article.release", HTMLElement));
 
 const bar = document.querySelector(".group-bar");
 if (bar instanceof HTMLElement) enliven(bar);
@@ -83,6 +85,7 @@ function enliven(bar) {
     const entry = (/** @type {[string, Element[]]} */ [title, own], /** @type {number} */ at) =>
       element("li", {}, element("a", { href: `#page-part-${at}` }, title, element("small", {}, String(own.length))));
     outline?.replaceChildren(...parts.map(entry));
+    layOutTheRest(view);
     bar.after(status);
     status.replaceChildren(`${notes.length} of ${counted(all.length, "note")}.`, element("a", { href: location.pathname }, "Show the whole release"));
   }

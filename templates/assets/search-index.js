@@ -1,6 +1,6 @@
 // Reads the index that the build wrote, a shard at a time, and ranks the documents that match.
 
-import { fragments, load, root } from "./dom.js";
+import { load, records, root, rooted } from "./dom.js";
 import { otherForms } from "./search-query.js";
 
 /** @import { Clause, Query } from "./search-query.js" */
@@ -10,10 +10,12 @@ import { otherForms } from "./search-query.js";
  */
 
 const [PREFIX, NEAR, EXACT] = [1, 2, 3];
-const POSITIONS = 2 ** 26;
+/** Small, so that on all but huge sites the one number stays a small integer. Later words share the last position. */
+const POSITIONS = 2 ** 14;
 /** Ranks above any match in a text. */
 const NAMED = 100;
-const VALUES = new Map([..."ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"].map((digit, value) => [digit, value]));
+const VALUES = new Uint8Array(128);
+[..."ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"].forEach((digit, value) => (VALUES[digit.charCodeAt(0)] = value));
 
 /**
  * Five bits to a character, and a sixth for "more".
@@ -22,8 +24,8 @@ const VALUES = new Map([..."ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz
 export function numbers(text) {
   const all = [];
   let [number, scale] = [0, 1];
-  for (const digit of text) {
-    const value = VALUES.get(digit) ?? 0;
+  for (let at = 0; at < text.length; at++) {
+    const value = VALUES[text.charCodeAt(at)];
     number += (value & 31) * scale;
     scale *= 32;
     if (value < 32) {
@@ -45,7 +47,7 @@ function addHits(hits, places, quality) {
       doc += list[at] / 2;
       position = list[++at];
     }
-    const key = doc * POSITIONS + position;
+    const key = doc * POSITIONS + Math.min(position, POSITIONS - 1);
     if ((hits.get(key) ?? 0) < quality) hits.set(key, quality);
   }
 }
@@ -75,6 +77,9 @@ const withHump = (term) => [term, `${term}^`];
 const dataUrl = (name) => new URL(`search/data/${name}`, root);
 
 export class Index {
+  /** While someone types, all words but the last stay the same. @type {Map<string, Hits>} */
+  recent = new Map();
+
   /** @param {Manifest} manifest */
   constructor(manifest) {
     this.manifest = manifest;
@@ -104,9 +109,14 @@ export class Index {
 
   /** @param {string} word @param {string[]} forms @param {boolean} isPrefix */
   async word(word, forms, isPrefix) {
+    const key = [word, isPrefix, ...forms].join();
+    const known = this.recent.get(key);
+    if (known) return known;
     const found = await Promise.all([this.terms(word, isPrefix), ...forms.map((form) => this.terms(form, false))]);
     /** @type {Hits} */
     const hits = new Map();
+    if (this.recent.size > 50) this.recent.clear();
+    this.recent.set(key, hits);
     for (const [term, places] of found.flat()) addHits(hits, places, term === word ? EXACT : forms.includes(term) ? NEAR : PREFIX);
     return hits;
   }
@@ -118,8 +128,9 @@ export class Index {
     const row = inARow(found.map((hits) => ({ hits, length: 1 })));
     if (!asWhole) return row;
     // An identifier's parts in a row match less well than the identifier.
-    for (const [key, quality] of row) asWhole.set(key, Math.max(asWhole.get(key) ?? 0, Math.min(quality, NEAR)));
-    return asWhole;
+    const hits = new Map(asWhole);
+    for (const [key, quality] of row) hits.set(key, Math.max(hits.get(key) ?? 0, Math.min(quality, NEAR)));
+    return hits;
   }
 
   /**
@@ -162,12 +173,12 @@ export class Index {
   async wordings(doc) {
     const shard = this.starts.findLastIndex((start) => start <= doc);
     const [length, name] = this.manifest.results[shard];
-    const records = await load(dataUrl(`${name}.txt`), (text) => {
-      const read = fragments(text);
+    const all = await load(dataUrl(`${name}.txt`), (text) => {
+      const read = records(text);
       if (read.length !== length + 1) throw new Error("the shard is cut short");
       return read;
     });
-    return records[doc - this.starts[shard]].split("<!--|-->");
+    return rooted(all[doc - this.starts[shard]]).split("<!--|-->");
   }
 
   /** @param {string} name */

@@ -75,9 +75,9 @@ export async function rangeInBrowser(page, from, to) {
     async ([from, to]) => {
       const assets = document.querySelector("script[src$='compare.js']").src;
       const { compare, findRelease, readData } = await import(new URL("range.js", assets));
-      const { fragments, load } = await import(new URL("dom.js", assets));
+      const { load, records } = await import(new URL("dom.js", assets));
       const index = await load("index.json", JSON.parse);
-      const range = await compare(index, findRelease(index, from), findRelease(index, to), ({ slug }) => load(`data/${slug}.txt`, (text) => readData(fragments(text))));
+      const range = await compare(index, findRelease(index, from), findRelease(index, to), ({ slug }) => load(`data/${slug}.txt`, (text) => readData(records(text))));
       const version = (id) => index.releases[id].version;
       const note = ({ html, kind, action, groups }) => [html.match(/class="at" href=".*releases\/(.*?)"/)[1], kind, action, groups];
       return {

@@ -22,6 +22,8 @@ use documents::Document;
 pub const FOLDER: &str = "search/data/";
 /// A first query fetches up to ten shards of results, so they are small: about sixteen notes.
 const SHARD_WEIGHT: usize = 64;
+/// With fewer documents, the rest of a search weighs so little that the shards can be fewer and larger.
+const SMALL_INDEX: usize = 3000;
 
 pub fn files(site: &Site) -> Result<HashMap<String, Vec<u8>>> {
     let files = Mutex::new(HashMap::default());
@@ -69,11 +71,12 @@ impl<'a> Index<'a> {
     }
 
     pub fn write_results(self, site: &Site, take: &(impl Fn(&str, &[u8]) -> Result<()> + Sync)) -> Result<()> {
+        let full = if self.documents.len() < SMALL_INDEX { 4 * SHARD_WEIGHT } else { SHARD_WEIGHT };
         let mut weight = 0;
         // Cutting between releases lets a new one change a few shards, and not shift all that follow.
         let stays = |document: &Document, next: &Document| {
             weight += document.weight();
-            let limit = if document.run() == next.run() { SHARD_WEIGHT } else { SHARD_WEIGHT * 2 / 3 };
+            let limit = if document.run() == next.run() { full } else { full * 2 / 3 };
             weight < limit || std::mem::take(&mut weight) == 0
         };
         let shards: Vec<&[Document]> = self.documents.chunk_by(stays).collect();
