@@ -59,6 +59,7 @@ pub struct Project {
     pub gates: Vec<Topic>,
     pub cves: Vec<Cve>,
     pub modules: Vec<Module>,
+    fixes: Vec<(Version, usize)>,
     /// What `release-notes.json` adds to the Markdown, by PR.
     details: HashMap<u64, (Arc<Release>, usize)>,
 }
@@ -179,6 +180,7 @@ pub fn project(input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Project {
         groups_are_sigs,
         contributors,
         gates,
+        fixes: security::fixes(&cves),
         cves,
         modules,
         details,

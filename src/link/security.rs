@@ -1,5 +1,8 @@
 //! CVEs: their advisories, their mentions, and which releases have the fix.
 
+use std::cmp::Ordering;
+use std::ops::RangeInclusive;
+
 use foldhash::HashMap;
 
 use super::{LinkedRelease, NoteId, Project, ReleaseId};
@@ -110,7 +113,44 @@ pub fn collect(bodies: &[(Option<ReleaseId>, &Body)], releases: &[LinkedRelease]
     cves
 }
 
+/// Each fixed release with its CVE, in version order.
+pub fn fixes(cves: &[Cve]) -> Vec<(Version, usize)> {
+    let of = |(id, cve): (usize, &Cve)| {
+        cve.facts().iter().flat_map(|facts| &facts.fixed).map(|fixed| (fixed.clone(), id)).collect::<Vec<_>>()
+    };
+    let mut all: Vec<_> = cves.iter().enumerate().flat_map(of).collect();
+    all.sort();
+    all
+}
+
 impl Project {
+    /// The CVEs whose fixed release is in a version's line and, compared with it, is `wanted`. In that release's order.
+    fn cves_fixed(
+        &self,
+        version: &Version,
+        wanted: RangeInclusive<Ordering>,
+    ) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator {
+        let place = |fixed: &Version| (fixed.line_key(), fixed.cmp(version));
+        let start = self.fixes.partition_point(|(fixed, _)| place(fixed) < (version.line_key(), *wanted.start()));
+        let end = self.fixes.partition_point(|(fixed, _)| place(fixed) <= (version.line_key(), *wanted.end()));
+        self.fixes[start..end].iter().map(|&(_, cve)| cve)
+    }
+
+    pub fn cves_fixed_by(&self, release: ReleaseId) -> impl ExactSizeIterator<Item = usize> {
+        self.cves_fixed(self.version(release), Ordering::Equal..=Ordering::Equal)
+    }
+
+    pub fn cves_fixed_later_in_line(
+        &self,
+        release: ReleaseId,
+    ) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator {
+        self.cves_fixed(self.version(release), Ordering::Greater..=Ordering::Greater)
+    }
+
+    pub fn cves_fixed_in_line(&self, line: usize) -> impl DoubleEndedIterator<Item = usize> {
+        self.cves_fixed(self.version(self.lines[line].releases.start), Ordering::Less..=Ordering::Greater)
+    }
+
     pub fn cve_named(&self, id: &str) -> Option<usize> {
         self.cves.binary_search_by(|cve| sort_key(&cve.id).cmp(&sort_key(id))).ok()
     }

@@ -139,7 +139,7 @@ fn take_credits(texts: &mut [(Line, Cow<str>)], context: &Context) -> Credits {
     }
     let opening_commits = credits.commits.len();
     let lacks_trailer = |credits: &Credits| credits.prs.is_empty() && credits.commits.len() == opening_commits;
-    let (mut in_sublist, mut asides) = (false, Credits::default());
+    let (mut in_sublist, mut earlier, mut asides) = (false, Credits::default(), Credits::default());
     for at in 0..texts.len() {
         in_sublist |= at > 0 && texts[at].0.is_bullet();
         let ends_paragraph = texts.get(at + 1).is_none_or(|(next, text)| {
@@ -156,15 +156,15 @@ fn take_credits(texts: &mut [(Line, Cow<str>)], context: &Context) -> Credits {
         if is_signed || (ends_paragraph && !in_sublist && (at > 0 || found.span.start > 0)) {
             cut(text, found.span);
             // The last full trailer is the note's own, and so comes first.
-            credits = if is_signed && !credits.authors.is_empty() && !text.is_empty() {
-                join(found.credits, credits)
-            } else {
-                join(credits, found.credits)
-            };
+            if is_signed && !credits.authors.is_empty() && !text.is_empty() {
+                earlier = join(earlier, std::mem::take(&mut credits));
+            }
+            credits = join(credits, found.credits);
         } else if ends_paragraph {
             asides = join(asides, found.credits);
         }
     }
+    credits = join(credits, earlier);
     if lacks_trailer(&credits) {
         credits = join(credits, asides);
     }

@@ -1,5 +1,6 @@
 //! Fills the slots of parsed HTML: with our own page, else the repository's, else plain text.
 
+use std::ffi::{OsStr, OsString};
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
@@ -17,11 +18,17 @@ pub struct Anchors {
     /// For each release, and last for what stands before any.
     sections: Vec<OnceLock<Vec<String>>>,
     releases: OnceLock<HashMap<String, Vec<ReleaseId>>>,
+    /// By a changelog's file name, its line if it has only one.
+    files: OnceLock<HashMap<OsString, Option<usize>>>,
 }
 
 impl Anchors {
     pub fn new(releases: usize) -> Self {
-        Self { sections: std::iter::repeat_with(OnceLock::new).take(releases + 1).collect(), releases: OnceLock::new() }
+        Self {
+            sections: std::iter::repeat_with(OnceLock::new).take(releases + 1).collect(),
+            releases: OnceLock::new(),
+            files: OnceLock::new(),
+        }
     }
 }
 
@@ -58,6 +65,19 @@ impl Scope {
         let has_heading = self.project.body(release).sections[section].heading.is_some();
         let id = has_heading.then(|| ["#"].into_iter().chain(paths::encoded(&self.section_ids(release)[section])));
         self.page_url(release) + &id.into_iter().flatten().collect::<String>()
+    }
+
+    fn page_of_file(&self, name: &str) -> Option<String> {
+        let files = self.anchors.files.get_or_init(|| {
+            let mut files: HashMap<OsString, Option<usize>> = HashMap::default();
+            for release in &self.project.releases {
+                let name = release.source.origin.file.path.file_name().unwrap_or_default();
+                let line = files.entry(name.to_owned()).or_insert(release.line);
+                *line = line.filter(|&line| Some(line) == release.line);
+            }
+            files
+        });
+        Some(files.get(OsStr::new(name))?.map_or_else(|| self.url("releases/"), |line| self.lines[line].url.clone()))
     }
 
     /// `#v1160-rc2` is a version without its dots, perhaps with its date after it.
@@ -195,14 +215,7 @@ impl<'a> Linker<'a> {
         };
         is_ours.then_some(())?;
         if anchor.is_empty() {
-            let own: Vec<_> = project
-                .releases
-                .iter()
-                .filter(|release| is_named(&release.source.origin.file))
-                .map(|release| release.line)
-                .collect();
-            let line = own.first().copied()?.filter(|&line| own.iter().all(|other| *other == Some(line)));
-            return Some(line.map_or_else(|| scope.url("releases/"), |line| scope.lines[line].url.clone()));
+            return scope.page_of_file(name);
         }
         let anchor = percent_encoding::percent_decode_str(anchor).decode_utf8_lossy();
         // GitHub numbers headings that recur in a file.

@@ -2,7 +2,6 @@
 
 use std::sync::OnceLock;
 
-use foldhash::HashMap;
 use tera::Value;
 
 use super::links::Anchors;
@@ -53,8 +52,6 @@ pub struct Scope {
     pub action_notes: Vec<NoteId>,
     /// For each line, the range that its upgrade page shows.
     pub upgrades: Vec<Option<(ReleaseId, ReleaseId)>>,
-    /// The CVEs that have a fixed release in each line, by the line's key.
-    pub cves_by_line: HashMap<(bool, u64, u64), Vec<usize>>,
     /// What templates know as `project`.
     pub value: Value,
     pub(super) fragments: Vec<OnceLock<Value>>,
@@ -94,13 +91,6 @@ impl Scope {
         let (lines, cves, modules) = (&project.lines, &project.cves, &project.modules);
         let mut kind_notes = vec![Vec::new(); Kind::ALL.len()];
         project.notes.iter().enumerate().for_each(|(id, note)| kind_notes[note.kind as usize].push(id));
-        let mut cves_by_line: HashMap<_, Vec<usize>> = HashMap::default();
-        for (id, cve) in cves.iter().enumerate() {
-            cve.facts()
-                .iter()
-                .flat_map(|facts| &facts.fixed)
-                .for_each(|fixed| cves_by_line.entry(fixed.line_key()).or_default().push(id));
-        }
         let upgrades = (0..lines.len()).scan(None, |last, line| {
             let first = project.first_final(line);
             Some(first.and_then(|first| Some((last.replace(first)?, first))))
@@ -129,7 +119,6 @@ impl Scope {
             fragments: std::iter::repeat_with(OnceLock::new).take(project.notes.len()).collect(),
             anchors: Anchors::new(project.releases.len()),
             kind_notes,
-            cves_by_line,
             prefix,
             project,
         };

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use include_dir::{Dir, include_dir};
 use tera::{Context, Tera, Value};
 
@@ -18,6 +19,8 @@ const ASSETS: &str = "assets/";
 
 pub struct Theme {
     tera: Tera,
+    /// Each template's name with the prefix of the layer that wins, which spares Tera a search for every note.
+    winners: HashMap<String, String>,
     /// Named by the hash of all assets, so that none is ever stale in a cache.
     folder: String,
     assets: Vec<(String, Cow<'static, [u8]>)>,
@@ -99,11 +102,17 @@ impl Theme {
         tera.set_fallback_prefixes(["theme/", "builtin/"])
             .and_then(|()| tera.add_raw_templates(&layers.templates))
             .map_err(fault)?;
+        let names = &layers.templates;
+        let of_layer = |prefix: &'static str| {
+            names.keys().filter_map(move |name| Some((name.strip_prefix(prefix)?.to_owned(), name.clone())))
+        };
+        let winners = ["builtin/", "theme/", ""].into_iter().flat_map(of_layer).collect();
         let hashes =
             layers.assets.iter().flat_map(|(name, bytes)| (stable_hash(name) ^ stable_hash(bytes)).to_le_bytes());
         let folder = format!("{ASSETS}{}/", short_hash(hashes.collect::<Vec<u8>>()));
         Ok(Self {
             tera,
+            winners,
             folder,
             assets: layers.assets.into_iter().collect(),
             logo: own.logo.as_ref().map(|logo| logo.name.clone()),
@@ -115,7 +124,7 @@ impl Theme {
     }
 
     pub(super) fn render(&self, template: &str, context: &Context, out: &mut Vec<u8>) -> Result<()> {
-        self.tera.render_to(template, context, out).map_err(fault)
+        self.tera.render_to(&self.winners[template], context, out).map_err(fault)
     }
 
     /// Renders HTML that other templates will print.

@@ -57,6 +57,7 @@ fn repetition_stays_linear() {
         "action required ",
         "![",
         "\n```a",
+        "\n  b (#N, @a)",
         "\n<!--",
         "\n<details>",
         "\n  - a (#1, @a)",
@@ -68,7 +69,10 @@ fn repetition_stays_linear() {
         "\n- a\n\nb\n",
     ];
     for unit in units {
-        let site = TestSite::with(&format!("## 1.0.0\n\n- a {}", unit.repeat(20_000)));
+        let site = TestSite::with(&format!(
+            "## 1.0.0\n\n- a {}",
+            (1..20_000).map(|count| unit.replace('N', &count.to_string())).collect::<String>()
+        ));
         let capped = "ulimit -t 20; ulimit -d 4000000; exec \"$0\" check";
         let run = Run::of(site.program("sh").args(["-c", capped, env!("CARGO_BIN_EXE_relsite")]));
         assert!(run.code == Some(0) || run.err.contains("nested more than"), "{unit:?}: {:?} {}", run.code, run.err);

@@ -77,7 +77,7 @@ pub fn line(site: &Site, scope: &Scope, id: usize) -> View {
         feed: feed_url(site, &scope.lines[id].path),
         actions: (actions > 0).then(|| view! { count: actions, url: Subject::Action.url_in_line(scope, id) }),
         releases: line.releases.clone().rev().map(|release| scope.release_row(release)).collect::<Vec<_>>(),
-        cves: scope.cves_with_fix_in_line_of(line.releases.start).rev().map(|cve| security::row(scope, cve, Some(version))).collect::<Vec<_>>(),
+        cves: project.cves_fixed_in_line(id).rev().map(|cve| security::row(scope, cve, Some(version))).collect::<Vec<_>>(),
         kinds: kinds.collect::<Vec<_>>(),
         groups: groups.collect::<Vec<_>>(),
     };

@@ -148,19 +148,8 @@ impl Scope {
             upcoming: release.source.upcoming,
             changes: project.count_changes(release.notes.clone()),
             actions: project.count_changes(release.notes.clone().filter(|&note| project.change_of(note).action_required)),
-            cves: self.cves_fixed_by(id).count(),
+            cves: project.cves_fixed_by(id).len(),
         })
-    }
-
-    /// The CVEs whose advisories name this release as a fixed one.
-    fn cves_fixed_by(&self, id: ReleaseId) -> impl Iterator<Item = usize> {
-        let version = self.project.version(id);
-        self.cves_with_fix_in_line_of(id)
-            .filter(move |&cve| self.project.cves[cve].fix_in_line_of(version) == Some(version))
-    }
-
-    fn cves_with_fix_in_line_of(&self, id: ReleaseId) -> impl DoubleEndedIterator<Item = usize> {
-        self.cves_by_line.get(&self.project.version(id).line_key()).into_iter().flatten().copied()
     }
 
     pub fn group_title(&self, group: usize) -> String {

@@ -8,6 +8,7 @@ use crate::text::{counted, excerpt};
 
 /// A longer list of dependencies is folded away.
 const DEPENDENCIES_SHOWN: usize = 24;
+const LATER_FIXES_SHOWN: usize = 12;
 
 pub fn release(site: &Site, scope: &Scope, id: ReleaseId) -> Result<View> {
     let (project, release) = (&scope.project, &scope.project.releases[id]);
@@ -32,7 +33,8 @@ pub fn release(site: &Site, scope: &Scope, id: ReleaseId) -> Result<View> {
     let groups = scope.group_counts(release.notes.clone()).into_iter().map(|(group, count)| {
         view! { name: &scope.groups[group].name, key: &scope.groups[group].slug, url: scope.group_in_release(group, id), count }
     });
-    let later_fixes = scope.cves_with_fix_in_line_of(id).rev().filter(|&cve| project.cves[cve].is_open_in(version));
+    let later_fixes = project.cves_fixed_later_in_line(id);
+    let more_fixes = later_fixes.len().saturating_sub(LATER_FIXES_SHOWN);
     let is_told = |&cve: &usize| source.body.advisories.iter().any(|advisory| advisory.id == project.cves[cve].id);
     let previous = project.history.previous(id);
     let newest = release
@@ -55,8 +57,9 @@ pub fn release(site: &Site, scope: &Scope, id: ReleaseId) -> Result<View> {
         remarks: source.remarks.iter().map(|remark| linker.value(remark)).collect::<Vec<_>>(),
         source_link: &source.link,
         json: scope.url(&format!("api/releases/{}.json", scope.releases[id].slug)),
-        later_fixes: later_fixes.map(|cve| security::row(scope, cve, Some(version))).collect::<Vec<_>>(),
-        untold_fixes: scope.cves_fixed_by(id).filter(|cve| !is_told(cve)).map(|cve| security::row(scope, cve, None)).collect::<Vec<_>>(),
+        more_fixes,
+        later_fixes: later_fixes.rev().take(LATER_FIXES_SHOWN).map(|cve| security::row(scope, cve, Some(version))).collect::<Vec<_>>(),
+        untold_fixes: project.cves_fixed_by(id).filter(|cve| !is_told(cve)).map(|cve| security::row(scope, cve, None)).collect::<Vec<_>>(),
         groups: groups.collect::<Vec<_>>(),
         outline: outline.collect::<Vec<_>>(),
         security: of(Role::Security),

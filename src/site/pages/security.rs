@@ -8,6 +8,9 @@ use crate::link::{Cve, Mention};
 use crate::model::Version;
 use crate::text::counted;
 
+/// How many releases a line's picture shows on each side of the fix.
+const STRIP_REACH: usize = 24;
+
 /// `url` is none for a version that the changelogs do not have.
 fn version_link(scope: &Scope, version: &Version) -> Value {
     let known = scope.project.release_of(version).map(|id| scope.releases[id].link().clone());
@@ -90,14 +93,15 @@ fn strips(scope: &Scope, cve: &Cve) -> Vec<Value> {
         .flat_map(|facts| facts.fixed.iter().rev())
         .map(|fixed| (fixed, project.line_of(fixed)))
         .collect();
-    let finals = |line: Option<usize>| {
-        line.into_iter()
-            .flat_map(|line| project.lines[line].releases.clone())
+    let finals = |fixed: &Version, line: Option<usize>| {
+        let all = line.map_or(0..0, |line| project.lines[line].releases.clone());
+        let at = all.start + project.releases[all.clone()].partition_point(|release| release.version() < fixed);
+        (at.saturating_sub(STRIP_REACH).max(all.start)..all.end.min(at + STRIP_REACH))
             .filter(|&id| project.version(id).is_final())
     };
-    let longest = fixes.iter().map(|&(_, line)| finals(line).count()).max().unwrap_or(0).max(12);
+    let longest = fixes.iter().map(|&(fixed, line)| finals(fixed, line).count()).max().unwrap_or(0).max(12);
     let strip = |&(fixed, line): &(&Version, Option<usize>)| {
-        let cells = finals(line).enumerate().map(|(column, id)| {
+        let cells = finals(fixed, line).enumerate().map(|(column, id)| {
             view! { name: &scope.releases[id].name, url: &scope.releases[id].url, x: percent(column, longest), has_fix: cve.is_fixed_in(project.version(id)) }
         });
         Value::from_serializable(&view! {
