@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use pulldown_cmark::{
-    Alignment, BrokenLink, CowStr, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream,
+    Alignment, BrokenLink, CodeBlockKind, CowStr, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd,
+    TextMergeStream,
 };
 
 use super::address::Address;
@@ -181,6 +182,10 @@ impl<'a> Writer<'a> {
             }
             Tag::Heading { level, .. } => {
                 Tag::Heading { level: level.max(HeadingLevel::H2), id: None, classes: Vec::new(), attrs: Vec::new() }
+            }
+            // The language becomes a class, and its character references could spell anything.
+            Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
+                Tag::CodeBlock(CodeBlockKind::Fenced(printable(&info).into_owned().into()))
             }
             // Alignment is written as an inline style, which the content security policy forbids.
             Tag::Table(columns) => Tag::Table(vec![Alignment::None; columns.len()]),

@@ -90,3 +90,31 @@ fn no_message_repeats_a_secret_from_a_url() {
         assert!(run.code > Some(0) && !run.err.contains("hunter2"), "{}", run.err);
     }
 }
+
+#[test]
+fn a_character_reference_brings_no_control_character_back_anywhere() {
+    let places = [
+        "a X",
+        "```X\ncode\n```",
+        "[a](https://example.com/X)",
+        "[a](rel/X \"X\")",
+        "![X](X.png)",
+        "<https://example.com/X>",
+        "### X",
+        "<summary>X</summary>",
+        "<X>",
+        "<a href=\"X\">X</a> <img src=\"X\" alt=\"X\">",
+        "| X |\n|--|\n| X |",
+        "- **X:** a (#1, @a) [SIG X]",
+        "[a][b]\n\n[b]: /X",
+        "<pre>X</pre>",
+    ];
+    let changelog = format!("## 1.0.0 X\n\n{}", places.join("\n\n")).replace('X', "&#1;&#2;z&#3;&#x1b;&#xffff;");
+    for (path, bytes) in files_in(&TestSite::with(&changelog).build().path("public")) {
+        let text = String::from_utf8(bytes).unwrap();
+        assert!(
+            !text.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{ffff}') && !text.contains("\\u00"),
+            "{path}"
+        );
+    }
+}
