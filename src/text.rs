@@ -247,3 +247,8 @@ pub fn join_relative(folder: &str, relative: &str) -> Option<String> {
     }
     Some(names.join("/"))
 }
+
+/// `split_once` for an ASCII byte. On the long URLs that fill changelogs it is several times as fast.
+pub fn split_at_byte(text: &str, byte: u8) -> Option<(&str, &str)> {
+    memchr::memchr(byte, text.as_bytes()).map(|at| (&text[..at], &text[at + 1..]))
+}

@@ -104,7 +104,7 @@ pub struct LinkedNote {
     /// The same for notes with the same words.
     pub wording: u64,
     /// The same for notes with the same words and PRs.
-    statement: u64,
+    pub statement: u64,
     /// Shared by the notes of a change that PR numbers tie together. Any other tie is an inference.
     pub cluster: NoteId,
     pub groups: Vec<usize>,

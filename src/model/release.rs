@@ -206,7 +206,7 @@ impl PullRequest {
     }
 
     pub fn label(&self) -> String {
-        format!("{}{}", if self.is_merge_request { '!' } else { '#' }, self.number)
+        [if self.is_merge_request { "!" } else { "#" }, &self.number.to_string()].concat()
     }
 }
 
@@ -285,6 +285,7 @@ pub struct Download {
     pub url: Option<String>,
     /// One for each column after the first; empty where the cell is.
     pub hashes: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub architectures: Vec<Architecture>,
 }
 

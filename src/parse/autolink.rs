@@ -79,7 +79,7 @@ fn is_joined(b: u8) -> bool {
 
 /// What the word at the start of `text` refers to, and its length.
 fn reference(text: &str, word: &str, with_releases: bool) -> Option<(Found, usize)> {
-    let name = word.trim_end_matches(['.', '-']);
+    let name = &word[..word.len() - word.bytes().rev().take_while(|b| matches!(b, b'.' | b'-')).count()];
     let is_number = |digits: &str| {
         (1..=7).contains(&digits.len()) && !digits.starts_with('0') && digits.bytes().all(|b| b.is_ascii_digit())
     };
@@ -110,7 +110,9 @@ fn reference(text: &str, word: &str, with_releases: bool) -> Option<(Found, usiz
 
 pub fn find(text: &str, with_releases: bool) -> impl Iterator<Item = (Found, Range<usize>)> {
     let bytes = text.as_bytes();
-    let mut at = 0;
+    // All that is found has one of these, and most texts have none.
+    let may_hold_any = bytes.iter().fold(false, |found, &b| found | b.is_ascii_digit() | (b == b'/') | (b == b'@'));
+    let mut at = if may_hold_any { 0 } else { bytes.len() };
     std::iter::from_fn(move || {
         while at < bytes.len() {
             let start = at;

@@ -2,7 +2,7 @@
 
 use super::{Context, autolink};
 use crate::model::{Commit, Credits, PullRequest};
-use crate::text::{is_one_of, strip_prefix_ignore_case};
+use crate::text::{is_one_of, split_at_byte, strip_prefix_ignore_case};
 
 /// Words that may stand between credits.
 const CONNECTIVES: &[&str] = &[
@@ -74,8 +74,9 @@ pub fn number_in_url(url: &str) -> Option<(u64, bool)> {
     let path = url.strip_prefix("http")?;
     let path = path[..memchr::memchr2(b'#', b'?', path.as_bytes()).unwrap_or(path.len())].trim_end_matches('/');
     let path = ["/files", "/commits"].iter().find_map(|tab| path.strip_suffix(tab)).unwrap_or(path);
-    let (section, number) = path.rsplit_once('/')?;
-    let section = section.rsplit('/').next()?;
+    let mut slashes = memchr::memrchr_iter(b'/', path.as_bytes());
+    let (last, before) = (slashes.next()?, slashes.next()?);
+    let (section, number) = (&path[before + 1..last], &path[last + 1..]);
     ["pull", "pulls", "issues", "merge_requests", "pull-requests"].contains(&section).then_some(())?;
     Some((number.parse().ok()?, section == "merge_requests"))
 }
@@ -102,6 +103,9 @@ impl<'a> Cursor<'a> {
     pub fn credits_run(&mut self) {
         for _ in 0..256 {
             self.rest = self.rest.trim_start_matches([' ', ',', ';', '&', '，', '、']);
+            if self.rest.is_empty() {
+                return;
+            }
             if self.credit() {
                 continue;
             }
@@ -122,12 +126,13 @@ impl<'a> Cursor<'a> {
             let bare = word.trim_matches(['<', '>']);
             return Some((bare, bare.starts_with("http").then_some(bare), &self.rest[word.len()..]));
         };
-        let close = inner.find(']')?;
+        let close = inner.bytes().position(|b| b == b']')?;
         let close = if inner[..close].ends_with("[bot") { close + inner[close + 1..].find(']')? + 1 } else { close };
         let (label, after) = (&inner[..close], &inner[close + 1..]);
         if let Some(address) = after.strip_prefix('(') {
-            let (url, after) = address.split_once(')')?;
-            return Some((label, url.split_whitespace().next(), after));
+            let (url, after) = split_at_byte(address, b')')?;
+            let url = url.trim_ascii_start();
+            return Some((label, Some(split_at_byte(url, b' ').map_or(url, |(url, _title)| url)), after));
         }
         let (reference, after) = after.strip_prefix('[').and_then(|rest| rest.split_once(']')).unwrap_or(("", after));
         let reference = if reference.is_empty() { label } else { reference };
@@ -176,7 +181,7 @@ impl<'a> Cursor<'a> {
 
 fn pull_request(label: &str, url: Option<&str>) -> Option<PullRequest> {
     let digits = |text: &str| text.bytes().all(|b| b.is_ascii_digit()).then(|| text.parse::<u64>().ok())?;
-    let linked = url.and_then(number_in_url);
+    let linked = url.filter(|_| !label.starts_with('@')).and_then(number_in_url);
     let short = strip_prefix_ignore_case(label, "PR").map_or(label, |rest| rest.trim_start_matches([' ', '-']));
     let written = short
         .strip_prefix(['#', '!'])
@@ -199,7 +204,7 @@ fn pull_request(label: &str, url: Option<&str>) -> Option<PullRequest> {
 /// The link's handle counts over the label's, which is typed by hand.
 fn author<'a>(label: &'a str, url: Option<&'a str>, follows_pr: bool) -> Option<&'a str> {
     let profile = url
-        .and_then(|url| url.split_once('/')?.1.strip_prefix('/')?.split_once('/'))
+        .and_then(|url| split_at_byte(url.strip_prefix("https://").or(url.strip_prefix("http://"))?, b'/'))
         .filter(|(host, _)| host.starts_with("git"));
     let linked = profile.map(|(_, path)| path.trim_end_matches('/')).filter(|path| autolink::is_handle(path));
     match label.strip_prefix('@') {

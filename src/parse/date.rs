@@ -1,6 +1,9 @@
 //! Dates as people write them. What is broken, partial or ambiguous gives no date.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
 
 use crate::model::Date;
 use crate::text::is_one_of;
@@ -82,10 +85,21 @@ enum Token {
     Other,
 }
 
+/// A whole name, or its first three or four letters where no other month starts so.
 fn month(word: &str) -> Option<i8> {
-    let fits = |name: &str| name == word || (matches!(word.chars().count(), 3 | 4) && name.starts_with(word));
-    let mut found = (1..).zip(MONTHS).filter(|(_, names)| names.split(' ').any(fits));
-    found.next().filter(|_| found.next().is_none()).map(|(number, _)| number)
+    static NAMES: LazyLock<HashMap<&str, Option<i8>>> = LazyLock::new(|| {
+        let mut names = HashMap::default();
+        for (number, name) in
+            (1..).zip(MONTHS).flat_map(|(number, names)| names.split(' ').map(move |name| (number, name)))
+        {
+            for end in name.char_indices().map(|(at, _)| at).skip(3).take(2).chain([name.len()]) {
+                let known = names.entry(&name[..end]).or_insert(Some(number));
+                *known = known.filter(|&known| known == number);
+            }
+        }
+        names
+    });
+    *NAMES.get(word)?
 }
 
 /// Eight digits are a date only on their own: not in a hash, a build number or a PR's number.

@@ -2,6 +2,7 @@
 
 use super::lines::{Line, Shape};
 use crate::model::{Architecture, Download, DownloadTable};
+use crate::text::split_at_byte;
 
 pub fn starts_table(lines: &[Line]) -> bool {
     let is_rule = |text: &str| text.bytes().all(|b| b"-|: ".contains(&b)) && text.contains('|');
@@ -23,7 +24,12 @@ pub fn table(lines: &[Line]) -> Option<(DownloadTable, usize)> {
 }
 
 fn cells(row: &str) -> impl Iterator<Item = &str> {
-    row.trim_matches('|').split('|').map(str::trim)
+    let mut rest = Some(row.trim_matches('|'));
+    std::iter::from_fn(move || {
+        let (cell, after) = split_at_byte(rest?, b'|').map_or((rest?, None), |(cell, after)| (cell, Some(after)));
+        rest = after;
+        Some(cell.trim_ascii())
+    })
 }
 
 /// A name, and its address if it is a link.
@@ -32,9 +38,9 @@ fn link(cell: &str) -> Option<(String, Option<String>)> {
         let name = cell.trim_matches('`');
         return (!name.is_empty() && !name.contains([' ', '[', '<', '*'])).then(|| (name.to_owned(), None));
     };
-    let (name, url) = link.strip_suffix(')')?.split_once(']')?;
+    let (name, url) = split_at_byte(link.strip_suffix(')')?, b']')?;
     let url = url.strip_prefix('(')?;
-    let is_web = (url.starts_with("https://") || url.starts_with("http://")) && !url.contains(' ');
+    let is_web = (url.starts_with("https://") || url.starts_with("http://")) && split_at_byte(url, b' ').is_none();
     is_web.then(|| (name.trim_matches('`').to_owned(), Some(url.to_owned())))
 }
 

@@ -93,9 +93,10 @@ pub fn versions_in(text: &str) -> impl Iterator<Item = (Version, Range<usize>)> 
 }
 
 fn is_date(version: &Version) -> bool {
-    date::find(version.as_str()).is_some_and(|(reading, span)| {
-        span == (0..version.as_str().len()) && !matches!(reading, Reading::Partial | Reading::Impossible)
-    })
+    version.numbers().iter().any(|&number| number >= 1000)
+        && date::find(version.as_str()).is_some_and(|(reading, span)| {
+            span == (0..version.as_str().len()) && !matches!(reading, Reading::Partial | Reading::Impossible)
+        })
 }
 
 /// Takes in a stage written apart, as in `2.0 beta 1`.
@@ -146,6 +147,10 @@ pub fn read(text: &str, link: Option<String>) -> Option<ReleaseHeading> {
 
     let before = if names_both_ends { "" } else { &text[..span.start] };
     let mut before = strip_prefix_ignore_case(before, "changes with ").unwrap_or(before).to_owned();
+    // Inside a name such as `path-to-regexp`, a word refers to nothing.
+    if before.split_whitespace().any(|word| is_one_of(word.trim_matches(':'), REFERRING_WORDS)) {
+        return None;
+    }
     let mut after = text[span.end..].to_owned();
     let take_date = |side: &mut String| {
         let (reading, span) = date::find(side)?;
@@ -158,9 +163,7 @@ pub fn read(text: &str, link: Option<String>) -> Option<ReleaseHeading> {
 
     let name = own_words(&before);
     let is_step = name.first().is_some_and(|word| word.bytes().all(|b| b.is_ascii_digit()));
-    // Inside a name such as `path-to-regexp`, a word refers to nothing.
-    let refers = before.split_whitespace().any(|word| is_one_of(word.trim_matches(':'), REFERRING_WORDS));
-    if before.split_whitespace().count() > 8 || name.len() > 5 || is_step || refers {
+    if before.split_whitespace().count() > 8 || name.len() > 5 || is_step {
         return None;
     }
     let is_marked_before = says_unreleased(&before);

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::{Context, versions_in};
 use crate::diagnostic::Diagnostic;
+use crate::text::split_at_byte;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -246,7 +247,8 @@ fn enclosed(lines: &mut [Line], at: usize, nested: bool, unclosed: &mut Unclosed
 
 /// Records and hides `[label]: url "title"`. Returns how many lines it took.
 fn definition<'a>(lines: &mut [Line<'a>], context: &mut Context<'a>) -> Option<usize> {
-    let (label, rest) = lines[0].text.strip_prefix('[')?.split_once("]:")?;
+    let (label, rest) = split_at_byte(lines[0].text.strip_prefix('[')?, b']')?;
+    let rest = rest.strip_prefix(':')?;
     let (rest, taken) = match rest.trim_start() {
         "" => (lines.get(1).filter(|next| next.text.contains("://"))?.text, 2),
         rest => (rest, 1),
@@ -255,7 +257,7 @@ fn definition<'a>(lines: &mut [Line<'a>], context: &mut Context<'a>) -> Option<u
     let is_title = title.is_empty() || title.trim_start().starts_with(['"', '\'', '(']);
     // `[BREAKING]: Removed` is a sentence, whatever CommonMark says.
     let is_url = url.contains(['/', '.', '#', '<']);
-    if label.starts_with('^') || label.contains(']') || !is_title || !is_url {
+    if label.starts_with('^') || !is_title || !is_url {
         return None;
     }
     context.definitions.entry(definition_key(label)).or_insert(url.trim_matches(['<', '>']));

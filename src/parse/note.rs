@@ -47,11 +47,18 @@ pub fn read(lines: &[Line], label: Option<String>, in_urgent_section: bool, cont
 
 /// A hash of the lower-case letters and digits, which is how copies of one text are compared.
 pub fn wording(text: &str) -> Option<u64> {
-    let mut letters = Vec::with_capacity(text.len());
+    let mut letters;
     // Two Chinese or Japanese characters count as a word.
     let mut half_words = 0;
     if text.is_ascii() {
-        letters.extend(text.bytes().filter(u8::is_ascii_alphanumeric).map(|b| b.to_ascii_lowercase()));
+        letters = text.to_ascii_lowercase().into_bytes();
+        // Without a branch for each byte, which the processor could not predict.
+        let kept = (0..letters.len()).fold(0, |kept, at| {
+            let byte = letters[at];
+            letters[kept] = byte;
+            kept + usize::from((byte.wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10))
+        });
+        letters.truncate(kept);
     } else {
         letters =
             text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>().into_bytes();

@@ -72,6 +72,10 @@ pub fn closing(line: &str, context: Option<&Context>) -> Option<Trailer> {
         // A bracket is left over where the trailer's own was never closed.
         rest = before.strip_suffix(" (").unwrap_or(before).trim_end_matches([' ', ',']);
         rest = [" -", " –", " —"].iter().find_map(|dash| rest.strip_suffix(dash)).unwrap_or(rest);
+        // Only another bracketed trailer could stand before a whole one.
+        if !credits.prs.is_empty() && !credits.authors.is_empty() && !rest.ends_with(')') {
+            break;
+        }
     }
     credits = join(credits, Credits { sigs, ..Credits::default() });
     let has_any = !(credits.prs.is_empty() && credits.commits.is_empty() && credits.authors.is_empty());

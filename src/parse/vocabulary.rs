@@ -151,12 +151,13 @@ pub fn topic_of_heading(heading: &str) -> Option<Topic> {
     }
     let padded = format!("-{phrase}-");
     let says = |wanted: &str| {
-        padded.match_indices(wanted).any(|(at, _)| {
-            let (before, after) = (&padded[..at], &padded[at + wanted.len()..]);
-            before.ends_with('-')
-                && after.starts_with('-')
-                && !["-non-", "-no-", "-not-"].iter().any(|not| before.ends_with(not))
-        })
+        padded.contains(wanted)
+            && padded.match_indices(wanted).any(|(at, _)| {
+                let (before, after) = (&padded[..at], &padded[at + wanted.len()..]);
+                before.ends_with('-')
+                    && after.starts_with('-')
+                    && !["-non-", "-no-", "-not-"].iter().any(|not| before.ends_with(not))
+            })
     };
     TOPIC_PHRASES.iter().find(|(_, phrases)| phrases.iter().any(|wanted| says(wanted))).map(|&(topic, _)| topic)
 }

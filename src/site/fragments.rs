@@ -1,5 +1,8 @@
 //! A note's HTML, rendered once through `note.html` and shared by every page that shows it.
 
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
 use tera::{Context, Value};
 
 use super::Site;
@@ -40,7 +43,7 @@ impl Scope {
         if let Some(done) = self.fragments[note].get() {
             return Ok(done);
         }
-        let html = site.theme.fragment("note.html", &self.note_context(site, note))?;
+        let html = site.theme.fragment("note.html", &self.note_context(site, note)?)?;
         Ok(self.fragments[note].get_or_init(|| html))
     }
 
@@ -48,7 +51,7 @@ impl Scope {
         Ok(notes.into_iter().map(|note| self.fragment(site, note).cloned()).collect::<Result<Vec<Value>>>()?.into())
     }
 
-    fn note_context(&self, site: &Site, id: NoteId) -> Context {
+    fn note_context(&self, site: &Site, id: NoteId) -> Result<Context> {
         let project = &self.project;
         let (note, source, repository) = (&project.notes[id], project.source(id), project.repository.as_ref());
         let prs = source.credits.prs.iter().map(|pr| link(&pr.label(), pr.url(repository).as_deref()));
@@ -58,16 +61,6 @@ impl Scope {
                 commit.url.clone().or_else(|| Some(repository?.commit(&commit.hash))).as_deref(),
             )
         });
-        let (areas, documentation) = project.details(id);
-        let areas = areas.iter().map(|area| {
-            let value: String =
-                percent_encoding::utf8_percent_encode(area, percent_encoding::NON_ALPHANUMERIC).collect();
-            link(area, Some(&format!("{}?areas={value}", self.url("search/"))))
-        });
-        let documentation = documentation.iter().map(|found| {
-            Value::from_serializable(&view! { name: if found.sort == "KEP" { "KEP" } else { "Docs" }, url: &found.url, title: &found.description })
-        });
-        let (groups, more_groups) = note.groups.split_at(note.groups.len().min(GROUPS_SHOWN));
         let copies = self.copies_worth_naming(id);
         let copies = |is_certain: bool| {
             let wanted =
@@ -81,17 +74,43 @@ impl Scope {
         fields.set("release", note.release.map(|id| self.releases[id].name.as_str()));
         fields.set("label", source.label.as_deref());
         fields.set("action_required", project.change_of(id).action_required.then_some(true));
-        fields.set("kind", (note.kind != Kind::Other).then(|| self.kinds[note.kind as usize].link().clone()));
+        fields.set("tags", Some(self.tags(site, id)?));
         fields.list("references", prs.chain(commits));
+        fields.list("also_in", copies(true));
+        fields.list("also_in_by_text", copies(false));
+        Ok(fields.0)
+    }
+
+    /// Who wrote and owns a note, through `note-tags.html`. Many notes have the same, and share one rendering.
+    fn tags(&self, site: &Site, id: NoteId) -> Result<Value> {
+        let note = &self.project.notes[id];
+        let (areas, documentation) = self.project.details(id);
+        let own_details = (!areas.is_empty() || !documentation.is_empty()).then_some(id);
+        let key = FixedState::default().hash_one((&note.authors, note.kind, &note.groups, &note.gates, own_details));
+        if let Some(done) = self.tags.read().expect("nothing panics under the lock").get(&key) {
+            return Ok(done.clone());
+        }
+        let areas = areas.iter().map(|area| {
+            let value: String =
+                percent_encoding::utf8_percent_encode(area, percent_encoding::NON_ALPHANUMERIC).collect();
+            link(area, Some(&format!("{}?areas={value}", self.url("search/"))))
+        });
+        let documentation = documentation.iter().map(|found| {
+            let name = if found.sort == "KEP" { "KEP" } else { "Docs" };
+            Value::from_serializable(&view! { name, url: &found.url, title: &found.description })
+        });
+        let (groups, more_groups) = note.groups.split_at(note.groups.len().min(GROUPS_SHOWN));
+        let mut fields = Fields(Context::new());
+        fields.set("kind", (note.kind != Kind::Other).then(|| self.kinds[note.kind as usize].link().clone()));
         fields.links("authors", &self.contributors, &note.authors);
         fields.links("groups", &self.groups, groups);
         fields.links("more_groups", &self.groups, more_groups);
         fields.links("gates", &self.gates, &note.gates);
         fields.list("areas", areas);
         fields.list("documentation", documentation);
-        fields.list("also_in", copies(true));
-        fields.list("also_in_by_text", copies(false));
-        fields.0
+        let html = site.theme.fragment("note-tags.html", &fields.0)?;
+        self.tags.write().expect("nothing panics under the lock").insert(key, html.clone());
+        Ok(html)
     }
 
     /// A pre-release is not worth naming beside its own final release.

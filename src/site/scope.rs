@@ -1,6 +1,6 @@
 //! One project's part of the site: where its pages are, and the values that they share.
 
-use std::sync::OnceLock;
+use std::sync::{OnceLock, RwLock};
 
 use tera::Value;
 
@@ -55,6 +55,7 @@ pub struct Scope {
     /// What templates know as `project`.
     pub value: Value,
     pub(super) fragments: Vec<OnceLock<Value>>,
+    pub(super) tags: RwLock<foldhash::HashMap<u64, Value>>,
     pub(super) anchors: Anchors,
 }
 
@@ -117,6 +118,7 @@ impl Scope {
             upgrades: upgrades.collect(),
             value: Value::none(),
             fragments: std::iter::repeat_with(OnceLock::new).take(project.notes.len()).collect(),
+            tags: RwLock::default(),
             anchors: Anchors::new(project.releases.len()),
             kind_notes,
             prefix,

@@ -17,17 +17,23 @@
  */
 
 /**
+ * What a file says of each release in it, by version.
  * @param {string[]} records a line of JSON, then each note's HTML
- * @returns {Data}
+ * @returns {Map<string, Data>}
  */
 export function readData([header, ...html]) {
-  /** @type {{notes: [number, string, string[], number, string[]][], modules: [string, string | null, string | null, string | null][]}} */
-  const { notes, modules } = JSON.parse(header);
-  if (notes.length !== html.length) throw new Error("the data is cut short");
-  return {
-    notes: notes.map(([change, kind, groups, action, listedIn], at) => ({ change, kind, groups, action: action === 1, listedIn, html: html[at] })),
-    modules: modules.map(([module, slug, from, to]) => ({ module, slug, from, to })),
-  };
+  /** @type {{version: string, notes: [number, string, string[], number, string[]][], modules: [string, string | null, string | null, string | null][]}[]} */
+  const parts = JSON.parse(header);
+  let read = 0;
+  const data = new Map();
+  for (const { version, notes, modules } of parts) {
+    data.set(version, {
+      notes: notes.map(([change, kind, groups, action, listedIn]) => ({ change, kind, groups, action: action === 1, listedIn, html: html[read++] })),
+      modules: modules.map(([module, slug, from, to]) => ({ module, slug, from, to })),
+    });
+  }
+  if (read !== html.length) throw new Error("the data is cut short");
+  return data;
 }
 
 /** @param {string} version */
@@ -67,7 +73,7 @@ export const isIn = (runs, release) => runs.some(([first, end]) => first <= rele
  * @param {Index} index
  * @param {number} from
  * @param {number} to
- * @param {(release: Release) => Promise<Data>} fetchData
+ * @param {(release: Release) => Promise<Map<string, Data>>} fetchData
  */
 export async function compare(index, from, to, fetchData) {
   const { releases } = index;
@@ -82,9 +88,12 @@ export async function compare(index, from, to, fetchData) {
   const ownPrereleases = [...had].filter((id) => releases[from].prerelease && releases[id].cycle === releases[from].cycle);
   const own = [...new Set([...leftBehind, ...ownPrereleases])].sort((a, b) => a - b);
 
-  const wanted = range.length > 0 ? [...range, ...own].filter((id) => releases[id].has_data) : [];
+  // A final release's file has all that a range which passes it needs of its pre-releases.
+  const passed = new Set(range.filter((id) => !releases[id].prerelease));
+  const fileOf = (/** @type {number} */ id) => (has.has(id) && passed.has(releases[id].cycle) ? releases[id].cycle : id);
+  const wanted = [...new Set(range.length > 0 ? [...range, ...own].map(fileOf) : [])].filter((id) => releases[id].has_data);
   const fetched = new Map(await Promise.all(wanted.map(async (id) => /** @type {const} */ ([id, await fetchData(releases[id])]))));
-  const data = (/** @type {number} */ id) => fetched.get(id) ?? { notes: [], modules: [] };
+  const data = (/** @type {number} */ id) => fetched.get(fileOf(id))?.get(releases[id].version) ?? { notes: [], modules: [] };
   const ids = new Map(releases.map(({ version }, id) => [version, id]));
   const releasesWith = (/** @type {Note} */ note) => note.listedIn.map((version) => ids.get(version) ?? -1);
 

@@ -22,7 +22,7 @@ test("from the home's pickers to a narrowed checklist, loading only the range", 
   await page.locator("#action-required").waitFor();
   const titles = () => page.locator("#page-result > *").evaluateAll((sections) => sections.map(({ dataset }) => dataset.title));
   assert.deepEqual(await titles(), ["Action required", "CVEs fixed", "Deprecations", "API changes", "Features", "Bug fixes", "Dependencies", "Already have"]);
-  assert.deepEqual(loaded.flat().sort(), ["v1.1.1", "v1.2.0", "v1.2.0-alpha.1", "v1.2.0-rc.1", "v1.2.1"]);
+  assert.deepEqual(loaded.flat().sort(), ["v1.1.1", "v1.2.0", "v1.2.1"]);
 
   await page.getByRole("button", { name: "Copy as Markdown" }).click();
   const markdown = await page.evaluate(() => navigator.clipboard.readText());

@@ -92,7 +92,7 @@ fn the_theme_guide_lists_all_that_each_template_receives() {
     let templates: Vec<String> =
         files_in(in_repository("templates").as_ref()).into_keys().filter(|name| !name.contains('/')).collect();
     templates.iter().for_each(|name| assert_has(&guide, &format!("`{name}`")));
-    let dump = "{% for name, _ in __tera_context %}FIELD {{ name }};{% endfor %}";
+    let dump = "{% for name, _ in __tera_context %}FIELD {{ name }};{% endfor %}{% if tags %}{{ tags }}{% endif %}";
     let site = templates
         .iter()
         .filter(|name| !["base.html", "components.html"].contains(&name.as_str()))

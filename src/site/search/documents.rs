@@ -141,13 +141,15 @@ impl Document<'_> {
                 for source in self.wordings(note).into_iter().map(|note| project.source(note)) {
                     source.label.iter().chain([&source.text]).for_each(|text| tokeniser.text(text));
                 }
-                let mut number = String::new();
-                for credits in project.change_of(note).notes.iter().map(|&copy| &project.source(copy).credits) {
-                    for pr in &credits.prs {
-                        number.clear();
-                        std::fmt::Write::write_fmt(&mut number, format_args!("{}", pr.number)).ok();
-                        tokeniser.term(&number);
-                    }
+                let copies = project
+                    .change_of(note)
+                    .notes
+                    .iter()
+                    .map(|&copy| ((project.notes[copy].statement, &project.notes[copy].authors), copy));
+                let mut last = None;
+                for (_, copy) in copies.filter(|&(same, _)| last.replace(same) != Some(same)) {
+                    let credits = &project.source(copy).credits;
+                    credits.prs.iter().for_each(|pr| tokeniser.term(&pr.number.to_string()));
                     credits.authors.iter().for_each(|author| tokeniser.term(author.trim_end_matches("[bot]")));
                     credits.commits.iter().for_each(|commit| tokeniser.term(&commit.hash));
                 }

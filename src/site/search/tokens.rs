@@ -25,11 +25,16 @@ fn letter_length(text: &str) -> Option<usize> {
 fn runs(text: &str) -> impl Iterator<Item = (&str, bool)> {
     let mut rest = text;
     std::iter::from_fn(move || {
-        rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
+        rest = &rest[rest.bytes().take_while(|b| b.is_ascii() && !b.is_ascii_alphanumeric()).count()..];
+        if rest.as_bytes().first().is_some_and(|b| !b.is_ascii()) {
+            rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
+        }
         let (mut end, mut has_parts) = (0, false);
         loop {
             end += rest.as_bytes()[end..].iter().take_while(|b| b.is_ascii_alphanumeric()).count();
-            if let Some(length) = letter_length(&rest[end..]) {
+            if rest.as_bytes().get(end) == Some(&b' ') {
+                break;
+            } else if let Some(length) = letter_length(&rest[end..]) {
                 end += length;
             } else if end > 0
                 && rest.as_bytes().get(end).is_some_and(|&b| is_joiner(b))
