@@ -16,6 +16,8 @@ const median = (times) => Math.round(times.toSorted((a, b) => a - b)[times.lengt
  */
 async function untilUsable(path, ready) {
   const page = await browser.newPage();
+  // A reader comes from another page, so starting the browser's process is not counted. Nothing is cached.
+  await page.goto(site);
   await (await page.context().newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate: 4 });
   await page.addInitScript((ready) => {
     window.usable = new Promise((done) => {

@@ -17,8 +17,6 @@ fn relsite(folder: &Path, arguments: &str) -> Command {
 
 fn cold(folder: &Path, command: Command) -> Figure {
     fs::remove_dir_all(folder.join("public")).ok();
-    // Otherwise the last run's writes and deletions are charged to this one.
-    Command::new("sync").status().ok();
     measure(command)
 }
 

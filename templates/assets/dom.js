@@ -29,9 +29,12 @@ export function required(selector, type) {
   return found;
 }
 
+/** `toLocaleString` takes longer to start than a search takes. @param {number} count */
+export const withCommas = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+
 /** @param {number} count @param {string} noun */
 export function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** @type {Map<string, Promise<unknown>>} */

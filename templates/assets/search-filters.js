@@ -1,6 +1,6 @@
 // The filters beside the results: OR within one, AND between them.
 
-import { element } from "./dom.js";
+import { element, withCommas } from "./dom.js";
 import { numbers } from "./search-index.js";
 
 /** @import { Index } from "./search-index.js" */
@@ -90,7 +90,7 @@ export class Filter {
     const rows = shown.map((value) => {
       const box = element("input", { type: "checkbox", name: this.name, value: value.key });
       box.checked = this.chosen.includes(value);
-      return element("label", {}, box, value.label, " ", element("small", {}, count(value).toLocaleString("en")));
+      return element("label", {}, box, value.label, " ", element("small", {}, withCommas(count(value))));
     });
     this.list.replaceChildren(...rows);
     [...this.list.querySelectorAll("input")].find(({ value }) => value === focused)?.focus();
