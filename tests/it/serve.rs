@@ -80,8 +80,19 @@ fn a_busy_default_port_gives_the_next_and_a_busy_chosen_one_an_error() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_ends_it_even_with_a_connection_open() {
+    use std::os::unix::process::CommandExt;
+
     let site = TestSite::with("## 1.0.0");
-    let mut server = serve(&site, &["--watch"]);
+    let mut command = site.command(&["serve", "--port", "0", "--watch"]);
+    // Tests started in the background inherit an ignored SIGINT, which a program started at a terminal does not.
+    // SAFETY: `signal` is async-signal-safe.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            Ok(())
+        })
+    };
+    let mut server = Server::start(command);
     let _open = TcpStream::connect(server.host()).unwrap();
     Run::of(site.program("sh").args(["-c", &format!("kill -INT {}", server.child.id())])).ok();
     eventually("the exit", || server.child.try_wait().unwrap().is_some());
