@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target/", "public/", "fuzz/"] },
+  { ignores: ["target/", "public/", ".fuzz/"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser }, rules: { eqeqeq: "error", "prefer-const": "error" } },
   { files: ["tests/**", "benches/**"], languageOptions: { globals: globals.node } },
