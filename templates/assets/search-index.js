@@ -6,11 +6,12 @@ import { otherForms } from "./search-query.js";
 /** @import { Clause, Query } from "./search-query.js" */
 /**
  * @typedef {{first_change: number, results: [number, string][], terms: [string, string][], facets: [string[], string][]}} Manifest
- * @typedef {Map<number, number>} Hits how well something matches, by document and position in one number
+ * @typedef {Float64Array} Hits in order, each a document, a position in it and how well it matches, as one number
  */
 
 const [PREFIX, NEAR, EXACT] = [1, 2, 3];
-/** Small, so that on all but huge sites the one number stays a small integer. Later words share the last position. */
+const QUALITIES = 4;
+/** Later words share the last position. */
 const POSITIONS = 2 ** 14;
 /** Ranks above any match in a text. */
 const NAMED = 100;
@@ -37,7 +38,16 @@ export function numbers(text) {
   return all;
 }
 
-/** @param {Hits} hits @param {string} places @param {number} quality */
+/** @param {number} hit */
+const placeOf = (hit) => Math.floor(hit / QUALITIES);
+/** @param {number} hit */
+const qualityOf = (hit) => hit - placeOf(hit) * QUALITIES;
+/** @param {number} hit */
+const documentOf = (hit) => Math.floor(hit / (QUALITIES * POSITIONS));
+/** @param {number} hit @param {number} quality */
+const atMost = (hit, quality) => Math.min(hit, placeOf(hit) * QUALITIES + quality);
+
+/** @param {number[]} hits @param {string} places @param {number} quality */
 function addHits(hits, places, quality) {
   const list = numbers(places);
   let [doc, position] = [0, 0];
@@ -47,9 +57,9 @@ function addHits(hits, places, quality) {
       doc += list[at] / 2;
       position = list[++at];
     }
-    const key = doc * POSITIONS + Math.min(position, POSITIONS - 1);
-    if ((hits.get(key) ?? 0) < quality) hits.set(key, quality);
+    hits.push((doc * POSITIONS + Math.min(position, POSITIONS - 1)) * QUALITIES + quality);
   }
+  return hits;
 }
 
 /**
@@ -59,13 +69,15 @@ function addHits(hits, places, quality) {
 function inARow([first, ...rest]) {
   let [row, offset] = [first.hits, first.length];
   for (const { hits, length } of rest) {
-    /** @type {Hits} */
-    const longer = new Map();
-    for (const [key, quality] of row) {
-      const next = hits.get(key + offset);
-      if (next) longer.set(key, Math.min(quality, next));
+    const longer = [];
+    let next = 0;
+    for (const hit of row) {
+      const place = placeOf(hit) + offset;
+      while (next < hits.length && placeOf(hits[next]) <= place) next++;
+      // The last hit at a place is its best.
+      if (next > 0 && placeOf(hits[next - 1]) === place) longer.push(atMost(hit, qualityOf(hits[next - 1])));
     }
-    [row, offset] = [longer, offset + length];
+    [row, offset] = [new Float64Array(longer), offset + length];
   }
   return row;
 }
@@ -113,11 +125,12 @@ export class Index {
     const known = this.recent.get(key);
     if (known) return known;
     const found = await Promise.all([this.terms(word, isPrefix), ...forms.map((form) => this.terms(form, false))]);
-    /** @type {Hits} */
-    const hits = new Map();
+    /** @type {number[]} */
+    const unsorted = [];
+    for (const [term, places] of found.flat()) addHits(unsorted, places, term === word ? EXACT : forms.includes(term) ? NEAR : PREFIX);
+    const hits = new Float64Array(unsorted).sort();
     if (this.recent.size > 50) this.recent.clear();
     this.recent.set(key, hits);
-    for (const [term, places] of found.flat()) addHits(hits, places, term === word ? EXACT : forms.includes(term) ? NEAR : PREFIX);
     return hits;
   }
 
@@ -128,9 +141,7 @@ export class Index {
     const row = inARow(found.map((hits) => ({ hits, length: 1 })));
     if (!asWhole) return row;
     // An identifier's parts in a row match less well than the identifier.
-    const hits = new Map(asWhole);
-    for (const [key, quality] of row) hits.set(key, Math.max(hits.get(key) ?? 0, Math.min(quality, NEAR)));
-    return hits;
+    return new Float64Array([...asWhole, ...row.map((hit) => atMost(hit, NEAR))]).sort();
   }
 
   /**
@@ -143,9 +154,9 @@ export class Index {
     const [names, ...found] = await Promise.all([this.terms(isOpen ? name : `${name}=`, isOpen), ...clauses.map((clause) => this.clause(clause))]);
     const byDocument = (/** @type {Hits} */ hits) => {
       const best = new Uint8Array(this.size);
-      for (const [key, quality] of hits) {
-        const doc = Math.floor(key / POSITIONS);
-        best[doc] = Math.max(best[doc], quality);
+      for (const hit of hits) {
+        const doc = documentOf(hit);
+        best[doc] = Math.max(best[doc], qualityOf(hit));
       }
       return best;
     };
@@ -156,10 +167,7 @@ export class Index {
     // A thing of that very name comes first. The few whose names start so lead their equals.
     const things = names.filter(([term]) => term.endsWith("="));
     for (const [term, places] of things.filter(([term]) => things.length <= 3 || term === `${name}=`)) {
-      /** @type {Hits} */
-      const hits = new Map();
-      addHits(hits, places, EXACT);
-      for (const doc of [...hits.keys()].map((key) => Math.floor(key / POSITIONS))) {
+      for (const doc of addHits([], places, EXACT).map(documentOf)) {
         ranks[doc] = term === `${name}=` ? NAMED : ranks[doc] && ranks[doc] + 1;
       }
     }
