@@ -210,6 +210,11 @@ fn replace_credentials(text: &str, replacement: impl Fn(&str) -> String) -> Stri
     clean + rest
 }
 
+/// What follows `https://` or `http://`.
+pub fn after_web_scheme(url: &str) -> Option<&str> {
+    url.strip_prefix("https://").or(url.strip_prefix("http://"))
+}
+
 pub fn without_credentials(text: &str) -> String {
     replace_credentials(text, |_| String::new())
 }

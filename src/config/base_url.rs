@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::model::Repository;
-use crate::text::without_credentials;
+use crate::text::{after_web_scheme, without_credentials};
 
 /// An `http` or `https` address that ends in a slash and needs no escaping in HTML or XML.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ impl FromStr for BaseUrl {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let text = without_credentials(text.trim());
-        let rest = text.strip_prefix("https://").or(text.strip_prefix("http://"));
+        let rest = after_web_scheme(&text);
         let is_plain = |rest: &str| rest.chars().all(|c| c.is_alphanumeric() || "-._~/:%+@[]".contains(c));
         match rest.filter(|rest| is_plain(rest) && !rest.is_empty() && !rest.starts_with('/')) {
             Some(_) => Ok(Self(format!("{}/", text.trim_end_matches('/')))),

@@ -2,7 +2,7 @@
 
 use super::{Context, autolink};
 use crate::model::{Commit, Credits, PullRequest};
-use crate::text::{is_one_of, split_at_byte, strip_prefix_ignore_case};
+use crate::text::{after_web_scheme, is_one_of, split_at_byte, strip_prefix_ignore_case};
 
 /// Words that may stand between credits.
 const CONNECTIVES: &[&str] = &[
@@ -30,17 +30,21 @@ pub fn linked_pr(url: &str) -> Option<PullRequest> {
     Some(PullRequest { number, disputed: None, url: Some(url.to_owned()), is_merge_request })
 }
 
+/// Only the nearest are compared, so that an absurdly long list stays linear.
+pub fn extend_with_new<T>(to: &mut Vec<T>, more: impl IntoIterator<Item = T>, same: impl Fn(&T, &T) -> bool) {
+    for one in more {
+        if !to.iter().rev().take(64).any(|kept| same(kept, &one)) {
+            to.push(one);
+        }
+    }
+}
+
 pub fn join(mut first: Credits, second: Credits) -> Credits {
     fn add<T>(to: &mut Vec<T>, more: Vec<T>, same: impl Fn(&T, &T) -> bool) {
         if to.is_empty() {
             return *to = more;
         }
-        for one in more {
-            // Only the nearest are compared, so that an absurdly long list stays linear.
-            if !to.iter().rev().take(64).any(|kept| same(kept, &one)) {
-                to.push(one);
-            }
-        }
+        extend_with_new(to, more, same);
     }
     add(&mut first.prs, second.prs, |a, b| a.number == b.number);
     add(&mut first.commits, second.commits, |a, b| a.hash == b.hash);
@@ -142,7 +146,7 @@ impl<'a> Cursor<'a> {
     pub fn credit(&mut self) -> bool {
         let Some((label, url, after)) = self.token() else { return false };
         let label = label.trim_matches([' ', '*', '\\']);
-        let url = url.filter(|url| url.starts_with("https://") || url.starts_with("http://"));
+        let url = url.filter(|url| after_web_scheme(url).is_some());
         let code = label.trim_matches('`');
         let number = match url {
             // Without an author, `acme/wick#12` is a reference to another repository, and stays in the text.
@@ -203,9 +207,8 @@ fn pull_request(label: &str, url: Option<&str>) -> Option<PullRequest> {
 
 /// The link's handle counts over the label's, which is typed by hand.
 fn author<'a>(label: &'a str, url: Option<&'a str>, follows_pr: bool) -> Option<&'a str> {
-    let profile = url
-        .and_then(|url| split_at_byte(url.strip_prefix("https://").or(url.strip_prefix("http://"))?, b'/'))
-        .filter(|(host, _)| host.starts_with("git"));
+    let profile =
+        url.and_then(|url| split_at_byte(after_web_scheme(url)?, b'/')).filter(|(host, _)| host.starts_with("git"));
     let linked = profile.map(|(_, path)| path.trim_end_matches('/')).filter(|path| autolink::is_handle(path));
     match label.strip_prefix('@') {
         Some(handle) => linked.or_else(|| {

@@ -2,6 +2,7 @@
 
 use super::lines::Line;
 use crate::model::{DependencyChange, Heading};
+use crate::text::after_web_scheme;
 
 /// The run of dependency lines that `lines` start with, and how many lines it takes.
 pub fn list(lines: &[Line], heading: Option<&Heading>) -> Option<(Vec<DependencyChange>, usize)> {
@@ -43,7 +44,7 @@ fn change(text: &str, heading: &str) -> Option<DependencyChange> {
             module: module.to_owned(),
             from: from.map(str::to_owned),
             to: to.map(str::to_owned),
-            url: url.filter(|url| url.starts_with("https://") || url.starts_with("http://")).map(str::to_owned),
+            url: url.filter(|url| after_web_scheme(url).is_some()).map(str::to_owned),
         }
     })
 }

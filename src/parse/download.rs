@@ -2,7 +2,7 @@
 
 use super::lines::{Line, Shape};
 use crate::model::{Architecture, Download, DownloadTable};
-use crate::text::split_at_byte;
+use crate::text::{after_web_scheme, split_at_byte};
 
 pub fn starts_table(lines: &[Line]) -> bool {
     let is_rule = |text: &str| text.bytes().all(|b| b"-|: ".contains(&b)) && text.contains('|');
@@ -40,7 +40,7 @@ fn link(cell: &str) -> Option<(String, Option<String>)> {
     };
     let (name, url) = split_at_byte(link.strip_suffix(')')?, b']')?;
     let url = url.strip_prefix('(')?;
-    let is_web = (url.starts_with("https://") || url.starts_with("http://")) && split_at_byte(url, b' ').is_none();
+    let is_web = after_web_scheme(url).is_some() && split_at_byte(url, b' ').is_none();
     is_web.then(|| (name.trim_matches('`').to_owned(), Some(url.to_owned())))
 }
 

@@ -297,11 +297,9 @@ impl<'a> Writer<'a> {
         let url = printable(url);
         if Address::of(&url) == Address::Web {
             self.rendered.first_link.get_or_insert_with(|| url.to_string());
-            let is_new = |pr: &PullRequest| {
-                self.rendered.linked_prs.iter().rev().take(64).all(|known| known.number != pr.number)
-            };
-            let pr = credits::linked_pr(&url).filter(is_new);
-            self.rendered.linked_prs.extend(pr);
+            credits::extend_with_new(&mut self.rendered.linked_prs, credits::linked_pr(&url), |a, b| {
+                a.number == b.number
+            });
         }
         let mut markup = String::new();
         self.link_ends.push(Address::open(&url, &mut markup));

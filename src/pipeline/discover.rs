@@ -160,12 +160,8 @@ impl Finder<'_> {
                 },
                 None => Naming::of(path, source::is_changelog_folder(&real)),
             };
-        let home = self.config.root.as_ref().and_then(|_| self.config.home().canonicalize().ok());
-        let own_folders: Vec<PathBuf> = home
-            .iter()
-            .flat_map(|home| Customisation::FOLDERS.map(|own| home.join(own)))
-            .filter(|own| !real.starts_with(own))
-            .collect();
+        let mut own_folders = Customisation::own_folders(self.config);
+        own_folders.retain(|own| !real.starts_with(own));
         let (mut top, mut deeper, mut others) = (Vec::new(), Vec::new(), Vec::new());
         for path in listing.files.iter().filter(|path| !own_folders.iter().any(|own| real.join(path).starts_with(own)))
         {

@@ -109,12 +109,11 @@ impl Inputs {
     /// What an output folder must keep clear of.
     pub fn occupied(&self) -> Occupied {
         let changelogs = self.found.iter().flat_map(|project| &project.files).map(|file| file.real_path.clone());
-        let home = self.config.root.as_ref().and_then(|_| self.config.home().canonicalize().ok());
         Occupied {
             files: changelogs
                 .chain(self.customisation.files().filter_map(|file| file.path.canonicalize().ok()))
                 .collect(),
-            folders: home.iter().flat_map(|home| Customisation::FOLDERS.map(|folder| home.join(folder))).collect(),
+            folders: Customisation::own_folders(&self.config),
         }
     }
 

@@ -87,9 +87,12 @@ impl Scope {
         let (areas, documentation) = self.project.details(id);
         let own_details = (!areas.is_empty() || !documentation.is_empty()).then_some(id);
         let key = FixedState::default().hash_one((&note.authors, note.kind, &note.groups, &note.gates, own_details));
-        if let Some(done) = self.tags.read().expect("nothing panics under the lock").get(&key) {
-            return Ok(done.clone());
-        }
+        self.tags.get_or_render(key, || site.theme.fragment("note-tags.html", &self.tags_context(id)))
+    }
+
+    fn tags_context(&self, id: NoteId) -> Context {
+        let note = &self.project.notes[id];
+        let (areas, documentation) = self.project.details(id);
         let areas = areas.iter().map(|area| {
             let value: String =
                 percent_encoding::utf8_percent_encode(area, percent_encoding::NON_ALPHANUMERIC).collect();
@@ -108,9 +111,7 @@ impl Scope {
         fields.links("gates", &self.gates, &note.gates);
         fields.list("areas", areas);
         fields.list("documentation", documentation);
-        let html = site.theme.fragment("note-tags.html", &fields.0)?;
-        self.tags.write().expect("nothing panics under the lock").insert(key, html.clone());
-        Ok(html)
+        fields.0
     }
 
     /// A pre-release is not worth naming beside its own final release.

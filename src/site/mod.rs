@@ -21,6 +21,7 @@ mod feeds;
 mod fragments;
 mod frame;
 mod links;
+mod memo;
 mod pages;
 mod paths;
 mod routes;
@@ -40,6 +41,7 @@ use crate::diagnostic::Result;
 use crate::link::Project;
 use crate::parse;
 use crate::source::File;
+use memo::Memo;
 use paths::{Names, ROOT};
 use routes::{Content, Route};
 use scope::Scope;
@@ -77,7 +79,8 @@ pub struct Site {
     routes: Vec<Route>,
     /// The names of search shards depend on their content, so a preview makes them all when one is wanted.
     search_files: OnceLock<Result<HashMap<String, Vec<u8>>>>,
-    frames: frame::Frames,
+    /// Headers and footers by the path of their section, such as `cli/releases`.
+    frames: Memo<String, [Value; 2]>,
 }
 
 impl Site {
@@ -123,7 +126,7 @@ impl Site {
             stamp,
             routes: Vec::new(),
             search_files: OnceLock::new(),
-            frames: frame::Frames::default(),
+            frames: Memo::new(),
         };
         site.routes = routes::list(&site, static_files)?;
         Ok(site)

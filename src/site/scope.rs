@@ -1,10 +1,11 @@
 //! One project's part of the site: where its pages are, and the values that they share.
 
-use std::sync::{OnceLock, RwLock};
+use std::sync::OnceLock;
 
 use tera::Value;
 
 use super::links::Anchors;
+use super::memo::Memo;
 use super::paths::{self, Names};
 use crate::link::{NoteId, Project, ReleaseId, Topic};
 use crate::model::Kind;
@@ -55,7 +56,7 @@ pub struct Scope {
     /// What templates know as `project`.
     pub value: Value,
     pub(super) fragments: Vec<OnceLock<Value>>,
-    pub(super) tags: RwLock<foldhash::HashMap<u64, Value>>,
+    pub(super) tags: Memo<u64, Value>,
     pub(super) anchors: Anchors,
 }
 
@@ -118,7 +119,7 @@ impl Scope {
             upgrades: upgrades.collect(),
             value: Value::none(),
             fragments: std::iter::repeat_with(OnceLock::new).take(project.notes.len()).collect(),
-            tags: RwLock::default(),
+            tags: Memo::new(),
             anchors: Anchors::new(project.releases.len()),
             kind_notes,
             prefix,

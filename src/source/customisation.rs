@@ -40,7 +40,13 @@ pub struct Customisation {
 
 impl Customisation {
     /// The folders that are ours to read, relative to `relsite.toml`.
-    pub const FOLDERS: [&str; 4] = ["templates", "themes", "content/pages", "static"];
+    const FOLDERS: [&str; 4] = ["templates", "themes", "content/pages", "static"];
+
+    /// Those folders under the real path of the site's home. A site with no `relsite.toml` has none.
+    pub fn own_folders(config: &Config) -> Vec<PathBuf> {
+        let home = config.root.as_ref().and_then(|_| config.home().canonicalize().ok());
+        home.iter().flat_map(|home| Self::FOLDERS.map(|folder| home.join(folder))).collect()
+    }
 
     pub fn list(config: &Config) -> Result<Self> {
         let mut found = Self::default();
