@@ -13,7 +13,7 @@ use crate::text::strip_prefix_ignore_case;
 
 pub enum Block {
     Prose(Range<usize>),
-    /// `label` is the line of a bare bullet that the note is nested under.
+    /// `label` is the line of a bare bullet that the note is nested under, or the sentence that says it is reverted.
     Note {
         lines: Range<usize>,
         label: Option<String>,
@@ -31,6 +31,7 @@ pub enum Bullets {
 }
 
 const LONGEST_LABEL_WORDS: usize = 3;
+const LONGEST_LEAD_IN: usize = 200;
 
 struct Cutter<'a> {
     lines: &'a [Line<'a>],
@@ -44,6 +45,7 @@ pub fn blocks(lines: &[Line], bullets: Bullets, heading: Option<&Heading>, conte
     let has_dashes = lines.iter().any(|line| line.shape == Shape::Bullet { numbered: false });
     let mut fold_ends = fold_ends(lines).into_iter().peekable();
     let mut open_fold = None;
+    let mut lead_in = None;
     let mut at = 0;
     while at < lines.len() {
         let line = &lines[at];
@@ -72,7 +74,7 @@ pub fn blocks(lines: &[Line], bullets: Bullets, heading: Option<&Heading>, conte
             if is_step && !cutter.is_signed(at..end) {
                 cutter.prose(at..end)
             } else {
-                cutter.item(at..end, None, 0)
+                cutter.item(at..end, lead_in.as_deref(), 0)
             }
             end
         } else {
@@ -83,6 +85,7 @@ pub fn blocks(lines: &[Line], bullets: Bullets, heading: Option<&Heading>, conte
                     || download::starts_table(&lines[next..])
             };
             let end = (at + 1..limit).find(|&next| is_over(next)).unwrap_or(limit);
+            lead_in = revert_lead_in(&lines[at..end]);
             if trailer::closes_with_author(lines[end - 1].text) && lines[end - 1].shape == Shape::Text {
                 cutter.blocks.push(Block::Note { lines: at..end, label: None });
             } else {
@@ -289,6 +292,15 @@ fn stray_trailer(lines: &[Line], start: usize, from: usize) -> Option<usize> {
     let mut ahead = (from..lines.len()).take_while(|&at| !lines[at].is_bullet());
     let found = ahead.find(|&at| trailer::closes_with_author(lines[at].text))?;
     (!lines[start..from].iter().any(|line| trailer::looks_signed(line.text))).then_some(found)
+}
+
+/// A paragraph's last sentence, if it is like "This reverts:". Shown without it, the notes below would say the opposite.
+fn revert_lead_in(paragraph: &[Line]) -> Option<String> {
+    paragraph.last().filter(|last| last.shape == Shape::Text && last.text.ends_with(':'))?;
+    let text = paragraph.iter().map(|line| line.text).collect::<Vec<_>>().join(" ");
+    let sentence = text.rsplit(". ").next().filter(|sentence| sentence.len() <= LONGEST_LEAD_IN)?;
+    let lower = sentence.to_ascii_lowercase();
+    ["revert", "rolls back", "rolled back"].iter().any(|word| lower.contains(word)).then(|| sentence.to_owned())
 }
 
 /// A few words in bold and nothing else, such as `**Cluster Lifecycle**`.

@@ -107,6 +107,19 @@ fn wrong_calls_are_explained() {
 }
 
 #[test]
+fn a_reverted_note_says_so() {
+    for lead_in in ["This release reverts these", "We rolled back\nthe following", "Reverted for now"] {
+        let site = TestSite::with(&format!(
+            "## 1.0.1\n\nSorry. {lead_in}:\n\n- Cache it (#7)\n- Pool it (#8)\n\nIt also has:\n\n- A fix (#9)\n\n## 1.0.0\n- Cache it (#7)"
+        ));
+        let (checklist, label) = (site.run(&["diff", "1.0.0", "1.0.1"]).ok().out, lead_in.replace('\n', " "));
+        for line in [format!("- {label}: Cache it"), format!("- {label}: Pool it"), "- A fix".to_owned()] {
+            assert_has(&checklist, &line);
+        }
+    }
+}
+
+#[test]
 fn a_closed_pipe_is_no_failure() {
     let site = TestSite::with(&many_releases(3000, "A change that fills the pipe"));
     let mut child =

@@ -52,4 +52,6 @@ fn every_project_has_its_releases_words_and_links() {
 fn a_revert_is_shown() {
     let diff = TestSite::new().diff(&["1.7.0", "1.7.1", &corpus("dialects/bytes")]);
     assert_eq!(with_pr(&diff["notes"], 698)[0]["already_have"], false);
+    let checklist = TestSite::new().run(&["diff", "1.7.0", "1.7.1", &corpus("dialects/bytes")]).ok().out;
+    assert!(checklist.lines().any(|line| line.contains("#698") && line.contains("reverts")), "{checklist}");
 }
