@@ -37,7 +37,7 @@ pub fn render(project: &Project, comparison: &Comparison) -> String {
                     facts.severity.map(|word| format!(" ({word})")).unwrap_or_default()
                 )
             });
-            let status = cve.status_in(from, to).filter(|_| is_open).map(|status| format!(". {status}"));
+            let status = is_open.then(|| format!(". {}", project.status_of_open(id, comparison.from, comparison.to)));
             format!("- {}{}{}", cve.id, title.unwrap_or_default(), status.unwrap_or_default())
         };
         ids.iter().map(line).collect()

@@ -48,7 +48,7 @@ fn kind_named(name: String) -> Kind {
 
 pub fn run(arguments: Arguments, config: Option<PathBuf>, terminal: &Terminal) -> Result<()> {
     let mut inputs = Pipeline::default().read(&arguments.sources.flags(config), &|step| terminal.progress(step))?;
-    let projects = inputs.link();
+    let projects = inputs.link()?;
     terminal.some_warnings(&inputs.warnings);
     let project = choose(&projects, arguments.project.as_deref())?;
     let (from, to) = (release(project, &arguments.from)?, release(project, &arguments.to)?);

@@ -4,8 +4,9 @@ use foldhash::HashMap;
 
 use super::{Change, LinkedNote, NoteId, ReleaseId, Topic};
 use crate::config::ProjectConfig;
+use crate::limits;
 use crate::model::{Body, Note};
-use crate::text::{slug, strip_prefix_ignore_case};
+use crate::text::{excerpt, slug, strip_prefix_ignore_case};
 
 /// Gathers the spellings of names under their keys, and calls each by its commonest.
 pub struct Names<'a> {
@@ -24,7 +25,7 @@ impl<'a> Names<'a> {
         let mut topics: Vec<Topic> = Vec::new();
         for (key, _, name) in ranked {
             if topics.last().is_none_or(|last| last.key != key) {
-                topics.push(Topic { name: name.to_owned(), key, notes: Vec::new() });
+                topics.push(Topic { name: excerpt(name, limits::HEADING_BYTES).into_owned(), key, notes: Vec::new() });
             }
             spellings.entry(name).or_default().1 = topics.len() - 1;
         }

@@ -60,10 +60,14 @@ impl History {
         self.descendants[release].start
     }
 
-    /// The history of `release` less that of `other`, oldest first.
+    /// The history of `release` less that of `other`, newest first.
+    pub(super) fn back_from(&self, release: ReleaseId, other: ReleaseId) -> impl Iterator<Item = ReleaseId> {
+        std::iter::successors(Some(release), |&id| self.previous[id]).take_while(move |&id| !self.has(other, id))
+    }
+
+    /// The same, oldest first.
     pub fn only_in(&self, release: ReleaseId, other: ReleaseId) -> Vec<ReleaseId> {
-        let ancestors = std::iter::successors(Some(release), |&id| self.previous[id]);
-        let mut path: Vec<ReleaseId> = ancestors.take_while(|&id| !self.has(other, id)).collect();
+        let mut path: Vec<ReleaseId> = self.back_from(release, other).collect();
         path.reverse();
         path
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Input;
+use crate::limits;
 use crate::model::{Note, Repository};
 
 pub fn repository(input: &Input) -> Option<Repository> {
@@ -30,7 +31,12 @@ pub fn name(input: &Input, repository: Option<&Repository>, notes: &[&Note]) -> 
 
 /// Changesets titles each file with its package's name.
 fn package_title(input: &Input) -> Option<String> {
-    input.changelogs.first()?.title.clone().filter(|title| title.starts_with('@') && !title.contains(' '))
+    input
+        .changelogs
+        .first()?
+        .title
+        .clone()
+        .filter(|title| title.starts_with('@') && !title.contains(' ') && title.len() <= limits::HEADING_BYTES)
 }
 
 /// Repositories and folders are named in lower case, even when the project is not.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use crate::diagnostic::Diagnostic;
+use crate::limits;
 use crate::model::{Body, Changelog, Release};
 
 pub struct Merged {
@@ -39,6 +40,15 @@ pub fn changelogs(files: &[Arc<Changelog>], diagnostics: &mut Vec<Diagnostic>) -
             }
             None => releases.push(Arc::clone(release)),
         }
+    }
+    if !details.is_empty() {
+        let mut uses: HashMap<u64, usize> = HashMap::default();
+        let notes = files
+            .iter()
+            .flat_map(|file| file.releases.iter().map(|one| &one.body).chain([&file.preamble]))
+            .flat_map(|body| &body.notes);
+        notes.flat_map(|note| &note.credits.prs).for_each(|pr| *uses.entry(pr.number).or_default() += 1);
+        details.retain(|pr, _| uses[pr] <= limits::NOTES_IN_A_CHANGE);
     }
     let mut preamble = Body::default();
     files.iter().for_each(|file| preamble.append(file.preamble.clone()));

@@ -2,6 +2,7 @@
 //! Nothing here knows of files on disk or of URLs on the site.
 
 mod changes;
+mod coverage;
 mod gates;
 mod groups;
 mod history;
@@ -12,6 +13,7 @@ mod merge;
 mod modules;
 mod range;
 mod security;
+mod upgrades;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -20,14 +22,17 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::config::ProjectConfig;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::limits;
 use crate::model::{Body, Changelog, Date, DocumentationLink, Kind, Note, Release, Repository, Version};
 use crate::text::{short_hash, slug, stable_hash};
 pub use changes::Change;
+pub use coverage::Coverage;
 pub use history::History;
 pub use modules::Module;
 pub use range::{Comparison, Filter, Lost, Passed};
 pub use security::{Cve, Mention};
+pub use upgrades::Upgrade;
 
 /// Releases are numbered from the lowest version up, and notes in that order and then the source's.
 pub type ReleaseId = usize;
@@ -59,7 +64,10 @@ pub struct Project {
     pub gates: Vec<Topic>,
     pub cves: Vec<Cve>,
     pub modules: Vec<Module>,
+    /// The notes that name too many things to be shown whole on the page of each.
+    pub crowded: HashSet<NoteId>,
     fixes: Vec<(Version, usize)>,
+    mentions: Vec<(ReleaseId, usize)>,
     /// What `release-notes.json` adds to the Markdown, by PR.
     details: HashMap<u64, (Arc<Release>, usize)>,
 }
@@ -120,7 +128,12 @@ pub struct Topic {
     pub notes: Vec<NoteId>,
 }
 
-pub fn project(input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Project {
+/// Of ascending notes, those in a range.
+pub fn within<'a>(notes: &'a [NoteId], range: &Range<NoteId>) -> &'a [NoteId] {
+    &notes[notes.partition_point(|&note| note < range.start)..notes.partition_point(|&note| note < range.end)]
+}
+
+pub fn project(input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Result<Project> {
     let merge::Merged { releases, preamble, details } = merge::changelogs(input.changelogs, diagnostics);
     let repository = identity::repository(input);
     let (releases, lines) = number(releases, input);
@@ -155,6 +168,7 @@ pub fn project(input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Project {
             )
         },
     );
+    let cves = cves?;
     let changes = changes::collect(&ties, &sources, &mut notes);
     let own_kinds: Vec<Option<Kind>> = bodies.iter().flat_map(|(_, body)| own_kinds(body, input.config)).collect();
     for (note, own) in notes.iter_mut().zip(&own_kinds) {
@@ -167,7 +181,8 @@ pub fn project(input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Project {
     let (groups, groups_are_sigs) = groups::assign(&bodies, &changes, &mut notes, input.config);
     let contributors = groups::contributors(&sources, &mut notes);
     let name = identity::name(input, repository.as_ref(), &sources);
-    Project {
+    let crowded = crowded(&notes, &cves);
+    Ok(Project {
         name,
         repository,
         releases,
@@ -181,10 +196,19 @@ pub fn project(input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Project {
         contributors,
         gates,
         fixes: security::fixes(&cves),
+        mentions: security::mentions(&cves),
         cves,
         modules,
+        crowded,
         details,
-    }
+    })
+}
+
+fn crowded(notes: &[LinkedNote], cves: &[Cve]) -> HashSet<NoteId> {
+    let mut names: Vec<usize> =
+        notes.iter().map(|note| note.authors.len() + note.groups.len() + note.gates.len()).collect();
+    cves.iter().flat_map(|cve| &cve.mentions).filter_map(|mention| mention.note).for_each(|note| names[note] += 1);
+    (0..notes.len()).filter(|&note| names[note] > limits::NAMES_IN_A_NOTE).collect()
 }
 
 fn number(sources: Vec<Arc<Release>>, input: &Input) -> (Vec<LinkedRelease>, Vec<Line>) {

@@ -1,7 +1,7 @@
 //! What changes between two releases. `templates/assets/range.js` repeats the walk in the browser,
 //! on data made here, and a test holds the two equal.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 
@@ -83,16 +83,17 @@ impl Comparison {
 
 impl Project {
     pub fn compare(&self, from: ReleaseId, to: ReleaseId) -> Comparison {
+        self.compare_with_cves(from, to, &Vec::from_iter(0..self.cves.len()))
+    }
+
+    /// Only `cves` are tried for being fixed or open.
+    pub fn compare_with_cves(&self, from: ReleaseId, to: ReleaseId, cves: &[usize]) -> Comparison {
         let (range, left_behind) = (self.history.only_in(to, from), self.history.only_in(from, to));
-        let (from_version, to_version) = (self.version(from), self.version(to));
-        let cves =
-            |wanted: &dyn Fn(&super::Cve) -> bool| (0..self.cves.len()).filter(|&id| wanted(&self.cves[id])).collect();
-        let is_fixed = |cve: &super::Cve| cve.is_fixed_in(to_version) && !cve.is_fixed_in(from_version);
-        let in_range = |release: ReleaseId| range.binary_search(&release).is_ok();
+        let mentioned: BTreeSet<usize> = range.iter().flat_map(|&id| self.cves_named_by(id)).collect();
         // A final release counts its modules from the last final one, even when FROM is its pre-release.
-        let own_prereleases = (0..=from)
-            .rev()
-            .take_while(|&id| from_version.is_prerelease() && self.releases[id].cycle == self.releases[from].cycle);
+        let own_prereleases = (0..=from).rev().take_while(|&id| {
+            self.version(from).is_prerelease() && self.releases[id].cycle == self.releases[from].cycle
+        });
         let mut own: Vec<ReleaseId> = own_prereleases.chain(left_behind.iter().copied()).collect();
         own.sort_unstable();
         Comparison {
@@ -101,13 +102,12 @@ impl Project {
             releases: range.iter().copied().filter(|&id| !self.version(id).is_prerelease()).collect(),
             notes: self.passed(from, to, &range),
             lost: self.lost(to, &left_behind),
-            cves_fixed: cves(&is_fixed),
-            cves_open: cves(&|cve| cve.is_open_in(to_version)),
-            cves_mentioned: cves(&|cve| {
-                cve.mentions.iter().any(|mention| mention.release.is_some_and(in_range))
-                    && !cve.is_fixed_in(to_version)
-                    && !cve.is_open_in(to_version)
-            }),
+            cves_fixed: cves.iter().copied().filter(|&cve| self.has_fix(to, cve) && !self.has_fix(from, cve)).collect(),
+            cves_open: cves.iter().copied().filter(|&cve| self.is_open(to, cve)).collect(),
+            cves_mentioned: mentioned
+                .into_iter()
+                .filter(|&cve| !self.has_fix(to, cve) && !self.is_open(to, cve))
+                .collect(),
             dependencies: self.net_dependencies(&own, &range),
         }
     }

@@ -1,11 +1,13 @@
-//! CVEs: their advisories, their mentions, and which releases have the fix.
+//! CVEs: their advisories, their mentions, and the releases that fix them.
 
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use foldhash::HashMap;
 
-use super::{LinkedRelease, NoteId, Project, ReleaseId};
+use super::{Coverage, LinkedRelease, NoteId, Project, ReleaseId};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::limits;
 use crate::model::{Advisory, Body, Item, Version};
 use crate::parse::cve_ids;
 
@@ -15,6 +17,7 @@ pub struct Cve {
     pub advisory: Option<(Advisory, Option<ReleaseId>)>,
     /// In ascending order of release.
     pub mentions: Vec<Mention>,
+    pub coverage: Coverage,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,28 +35,8 @@ impl Cve {
 
     /// The fixed release of a version's line.
     pub fn fix_in_line_of(&self, version: &Version) -> Option<&Version> {
-        self.facts()?.fixed.iter().find(|fixed| fixed.line_key() == version.line_key())
-    }
-
-    pub fn is_fixed_in(&self, version: &Version) -> bool {
-        let is_past_all = |highest: &Version| !version.is_prerelease() && version.line_key() > highest.line_key();
-        self.fix_in_line_of(version).is_some_and(|fixed| fixed <= version)
-            || self.facts().and_then(|facts| facts.fixed.last()).is_some_and(is_past_all)
-    }
-
-    /// What to say of a CVE that is open after an upgrade.
-    pub fn status_in(&self, from: &Version, to: &Version) -> Option<String> {
-        let lead = if self.is_fixed_in(from) { "Reopened by this upgrade" } else { "Open" };
-        let end = self
-            .fix_in_line_of(to)
-            .map_or("; the advisory names no fix in this line".to_owned(), |fix| format!(" until {fix}"));
-        self.is_open_in(to).then(|| format!("{lead}{end}."))
-    }
-
-    /// Not fixed and not open means unknown, never "not affected".
-    pub fn is_open_in(&self, version: &Version) -> bool {
-        let is_listed = self.facts().is_some_and(|facts| facts.affected.iter().any(|range| range.contains(version)));
-        !self.is_fixed_in(version) && (is_listed || self.fix_in_line_of(version).is_some())
+        let fixed = &self.facts()?.fixed;
+        fixed.binary_search_by_key(&version.line_key(), Version::line_key).ok().map(|at| &fixed[at])
     }
 }
 
@@ -62,9 +45,14 @@ fn sort_key(id: &str) -> (&str, usize, &str) {
 }
 
 /// Sorted by year and number.
-pub fn collect(bodies: &[(Option<ReleaseId>, &Body)], releases: &[LinkedRelease]) -> Vec<Cve> {
+pub fn collect(bodies: &[(Option<ReleaseId>, &Body)], releases: &[LinkedRelease]) -> Result<Vec<Cve>> {
     let mut by_id: HashMap<&str, Cve> = HashMap::default();
-    let new = |id: &str| Cve { id: id.to_owned(), advisory: None, mentions: Vec::new() };
+    let new = |id: &str| Cve {
+        id: id.to_owned(),
+        advisory: None,
+        mentions: Vec::new(),
+        coverage: Coverage::new(None, releases),
+    };
     let mut first_note = 0;
     for &(release, body) in bodies {
         for (index, section) in body.sections.iter().enumerate() {
@@ -94,23 +82,43 @@ pub fn collect(bodies: &[(Option<ReleaseId>, &Body)], releases: &[LinkedRelease]
                     fixed.clone_from(releases[id].version());
                 }
             }
-            if let Some((earlier, _)) = cve.advisory.take() {
-                merged.fixed.extend(earlier.fixed);
+            if let Some((mut earlier, _)) = cve.advisory.take() {
+                earlier.fixed.append(&mut merged.fixed);
+                merged.fixed = earlier.fixed;
                 merged.severity = merged.severity.or(earlier.severity);
                 merged.score = merged.score.or(earlier.score);
                 if merged.affected.is_empty() {
                     merged.affected = earlier.affected;
                 }
             }
-            merged.fixed.sort();
-            merged.fixed.dedup_by_key(|fixed| fixed.line_key());
             cve.advisory = Some((merged, release));
         }
         first_note += body.notes.len();
     }
     let mut cves: Vec<Cve> = by_id.into_values().collect();
     cves.sort_unstable_by(|a, b| sort_key(&a.id).cmp(&sort_key(&b.id)));
-    cves
+    for cve in &mut cves {
+        let Some((advisory, release)) = &mut cve.advisory else { continue };
+        advisory.fixed.sort();
+        advisory.fixed.dedup_by_key(|fixed| fixed.line_key());
+        if advisory.fixed.len() > limits::LINES_WITH_A_FIX {
+            let origin = bodies[release.unwrap_or(releases.len())].1.sections[advisory.sections.start].origin.clone();
+            let message = format!("{} is fixed in more than {} lines", cve.id, limits::LINES_WITH_A_FIX);
+            return Err(Diagnostic::error(message).at(origin).help("name only the lines that needed the fix"));
+        }
+        cve.coverage = Coverage::new(Some(advisory), releases);
+    }
+    Ok(cves)
+}
+
+/// Each release that names a CVE with that CVE, in order of release.
+pub fn mentions(cves: &[Cve]) -> Vec<(ReleaseId, usize)> {
+    let of =
+        |(id, cve): (usize, &Cve)| cve.mentions.iter().filter_map(|one| Some((one.release?, id))).collect::<Vec<_>>();
+    let mut all: Vec<_> = cves.iter().enumerate().flat_map(of).collect();
+    all.sort_unstable();
+    all.dedup();
+    all
 }
 
 /// Each fixed release with its CVE, in version order.
@@ -147,8 +155,22 @@ impl Project {
         self.cves_fixed(self.version(release), Ordering::Greater..=Ordering::Greater)
     }
 
+    pub(super) fn cves_named_by(&self, release: ReleaseId) -> impl Iterator<Item = usize> {
+        let from = &self.mentions[self.mentions.partition_point(|&(other, _)| other < release)..];
+        from.iter().take_while(move |&&(other, _)| other == release).map(|&(_, cve)| cve)
+    }
+
     pub fn cves_fixed_in_line(&self, line: usize) -> impl DoubleEndedIterator<Item = usize> {
         self.cves_fixed(self.version(self.lines[line].releases.start), Ordering::Less..=Ordering::Greater)
+    }
+
+    /// What to say of a CVE that is open after an upgrade.
+    pub fn status_of_open(&self, cve: usize, from: ReleaseId, to: ReleaseId) -> String {
+        let lead = if self.has_fix(from, cve) { "Reopened by this upgrade" } else { "Open" };
+        match self.cves[cve].fix_in_line_of(self.version(to)) {
+            Some(fix) => format!("{lead} until {fix}."),
+            None => format!("{lead}; the advisory names no fix in this line."),
+        }
     }
 
     pub fn cve_named(&self, id: &str) -> Option<usize> {

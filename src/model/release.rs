@@ -125,6 +125,7 @@ impl Section {
 #[derive(Clone, Debug)]
 pub struct Heading {
     pub html: Html,
+    /// Cut at [`crate::limits::HEADING_BYTES`], as all that stands under the heading may repeat it.
     pub text: String,
 }
 
@@ -248,16 +249,21 @@ pub struct Affected {
 }
 
 impl Affected {
-    pub fn contains(&self, version: &Version) -> bool {
-        let above = |lowest: &Version| version >= lowest;
-        let below = |highest: &Version| match (self.excludes_highest, highest.number_count()) {
-            (true, _) => version < highest,
-            (false, 2) => version.line_key() <= highest.line_key(),
-            (false, _) => version <= highest,
-        };
-        (self.lowest.is_some() || self.highest.is_some())
-            && self.lowest.as_ref().is_none_or(above)
-            && self.highest.as_ref().is_none_or(below)
+    /// Without any, it names no version.
+    pub fn has_bounds(&self) -> bool {
+        self.lowest.is_some() || self.highest.is_some()
+    }
+
+    pub fn starts_after(&self, version: &Version) -> bool {
+        self.lowest.as_ref().is_some_and(|lowest| version < lowest)
+    }
+
+    pub fn ends_before(&self, version: &Version) -> bool {
+        self.highest.as_ref().is_some_and(|highest| match (self.excludes_highest, highest.number_count()) {
+            (true, _) => version >= highest,
+            (false, 2) => version.line_key() > highest.line_key(),
+            (false, _) => version > highest,
+        })
     }
 }
 

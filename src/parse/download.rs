@@ -1,6 +1,7 @@
 //! Tables of files with their hashes, and of images with their architectures.
 
 use super::lines::{Line, Shape};
+use crate::limits;
 use crate::model::{Architecture, Download, DownloadTable};
 use crate::text::{after_web_scheme, split_at_byte};
 
@@ -13,7 +14,7 @@ pub fn starts_table(lines: &[Line]) -> bool {
 pub fn table(lines: &[Line]) -> Option<(DownloadTable, usize)> {
     let header = lines.first().filter(|_| starts_table(lines))?;
     let columns: Vec<String> = cells(header.text).map(str::to_owned).collect();
-    let second = columns.get(1)?.to_ascii_lowercase();
+    let second = columns.get(1).filter(|_| columns.len() <= limits::DOWNLOAD_COLUMNS)?.to_ascii_lowercase();
     let holds_images = second.starts_with("architecture");
     (holds_images || ["hash", "sha", "checksum", "md5"].iter().any(|word| second.contains(word))).then_some(())?;
 

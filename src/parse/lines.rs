@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::{Context, versions_in};
 use crate::diagnostic::Diagnostic;
+use crate::limits;
 use crate::text::split_at_byte;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -260,7 +261,9 @@ fn definition<'a>(lines: &mut [Line<'a>], context: &mut Context<'a>) -> Option<u
     if label.starts_with('^') || !is_title || !is_url {
         return None;
     }
-    context.definitions.entry(definition_key(label)).or_insert(url.trim_matches(['<', '>']));
+    // A link to a `data:` address leaves only its text.
+    let url = if url.len() <= limits::DEFINITION_BYTES { url.trim_matches(['<', '>']) } else { "data:" };
+    context.definitions.entry(definition_key(label)).or_insert(url);
     lines[..taken].iter_mut().for_each(|line| line.shape = Shape::Hidden);
     Some(taken)
 }

@@ -58,8 +58,9 @@ pub struct Title {
 
 impl Title {
     pub fn read(source: &str, span: Range<usize>, context: &Context) -> Self {
-        let markdown::Rendered { html, text, first_link, .. } = markdown::inline(source, true, span, context);
+        let markdown::Rendered { html, mut text, first_link, .. } = markdown::inline(source, true, span, context);
         let is_short = text.len() <= limits::HEADING_BYTES;
+        text.truncate(text.floor_char_boundary(limits::HEADING_BYTES));
         Self {
             names_release: is_short && heading::read(&text, None).is_some(),
             since: is_short.then(|| heading::since(&text)).flatten(),

@@ -118,7 +118,7 @@ impl Inputs {
     }
 
     /// Adds what linking finds to the warnings.
-    pub fn link(&mut self) -> Vec<Project> {
+    pub fn link(&mut self) -> Result<Vec<Project>> {
         let repositories = dates::Repositories::around(&self.found);
         let link = |found: &Found| {
             let changelogs: Vec<_> = found.files.iter().map(|file| std::sync::Arc::clone(&file.changelog)).collect();
@@ -136,6 +136,7 @@ impl Inputs {
             (link::project(&input, &mut warnings), warnings)
         };
         let (projects, warnings): (Vec<_>, Vec<_>) = self.found.par_iter().map(link).unzip();
+        let projects: Vec<Project> = projects.into_iter().collect::<Result<_>>()?;
         self.warnings.extend(warnings.into_iter().flatten());
         let mut last = None;
         for (found, project) in
@@ -143,7 +144,7 @@ impl Inputs {
         {
             self.warnings.extend(dates::unused_dates(&self.config.projects[found.config], found, project));
         }
-        projects
+        Ok(projects)
     }
 
     /// Whether the site has templates of its own, whose faults show only when pages are rendered.
@@ -167,7 +168,7 @@ impl Inputs {
             stamp: stable_hash(hashes.collect::<Vec<u8>>()),
             theme: theme?,
             config,
-            projects,
+            projects: projects?,
             pages: self.pages,
             static_files: customisation.static_files,
             local_files: self.local_files,

@@ -20,18 +20,6 @@ pub fn has_data(scope: &Scope, release: ReleaseId) -> bool {
     bodies.any(|body| !body.notes.is_empty() || body.dependencies().next().is_some())
 }
 
-/// The releases that something holds for, as runs: `[first, one past the last]`.
-fn runs(count: usize, holds: impl Fn(ReleaseId) -> bool) -> Vec<[usize; 2]> {
-    let mut runs: Vec<[usize; 2]> = Vec::new();
-    for id in (0..count).filter(|&id| holds(id)) {
-        match runs.last_mut().filter(|[_, end]| *end == id) {
-            Some([_, end]) => *end += 1,
-            None => runs.push([id, id + 1]),
-        }
-    }
-    runs
-}
-
 pub fn index(site: &Site, scope: &Scope, out: &mut Vec<u8>) {
     let project = &scope.project;
     let count = project.releases.len();
@@ -54,8 +42,7 @@ pub fn index(site: &Site, scope: &Scope, out: &mut Vec<u8>) {
             id: &cve.id,
             title: facts.map(|facts| &facts.title),
             severity: facts.and_then(|facts| facts.severity),
-            fixed: runs(if facts.is_some() { count } else { 0 }, |id| cve.is_fixed_in(project.version(id))),
-            open: runs(if facts.is_some() { count } else { 0 }, |id| cve.is_open_in(project.version(id))),
+            coverage: &cve.coverage,
             mentioned: cve.mentions.iter().filter_map(|mention| mention.release).collect::<Vec<_>>(),
             fixes: lines_with_fix.collect::<Vec<_>>(),
         }

@@ -7,7 +7,7 @@ use super::pages::Page;
 use super::routes::{Content, Route};
 use super::scope::Scope;
 use super::{Site, context_of, paths};
-use crate::link::{NoteId, ReleaseId};
+use crate::link::{NoteId, ReleaseId, within};
 use crate::model::{Date, Item};
 use crate::text::{excerpt, push_escaped};
 
@@ -15,6 +15,7 @@ use crate::text::{excerpt, push_escaped};
 pub const SITEMAP_LENGTH: usize = 50_000;
 const ENTRIES: usize = 20;
 const NOTES_IN_ENTRY: usize = 10;
+const ADVISORIES_IN_ENTRY: usize = 50;
 /// Without dates, a new patch of an older line ranks below many releases, but must still show.
 const LINES_KEPT_IN_VIEW: usize = 6;
 
@@ -70,12 +71,8 @@ fn entries(scope: &Scope, feed: Feed) -> Vec<Entry> {
             let mut releases: Vec<ReleaseId> = notes.iter().filter_map(|&note| project.notes[note].release).collect();
             releases.dedup();
             let of_group = |id: ReleaseId| {
-                let url = scope.group_in_release(group, id);
-                of_release(
-                    id,
-                    url,
-                    &mut project.releases[id].notes.clone().filter(|note| notes.binary_search(note).is_ok()),
-                )
+                let own = within(notes, &project.releases[id].notes);
+                of_release(id, scope.group_in_release(group, id), &mut own.iter().copied())
             };
             recent(scope, releases.into_iter()).into_iter().map(of_group).collect()
         }
@@ -120,6 +117,7 @@ fn summary(scope: &Scope, release: ReleaseId, notes: &mut dyn Iterator<Item = No
     };
     body.advisories
         .iter()
+        .take(ADVISORIES_IN_ENTRY)
         .for_each(|advisory| item("<b>Security:</b> ", &format!("{} {}", advisory.id, advisory.title)));
     for &note in notes.iter().take(NOTES_IN_ENTRY) {
         item(
@@ -127,8 +125,9 @@ fn summary(scope: &Scope, release: ReleaseId, notes: &mut dyn Iterator<Item = No
             &project.source(note).text,
         );
     }
-    if notes.len() > NOTES_IN_ENTRY {
-        item("", &format!("and {} more", notes.len() - NOTES_IN_ENTRY));
+    let more = notes.len().saturating_sub(NOTES_IN_ENTRY) + body.advisories.len().saturating_sub(ADVISORIES_IN_ENTRY);
+    if more > 0 {
+        item("", &format!("and {more} more"));
     }
     let prose = body.items().filter_map(|item| if let Item::Prose { text, .. } = item { Some(text) } else { None });
     prose.take(usize::from(notes.is_empty())).for_each(|text| item("", text));

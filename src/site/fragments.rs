@@ -11,9 +11,11 @@ use super::scope::{Place, Scope};
 use crate::diagnostic::Result;
 use crate::link::{NoteId, ReleaseId};
 use crate::model::Kind;
+use crate::text::{excerpt, push_escaped};
 
 /// More groups than this fold to "+N".
 const GROUPS_SHOWN: usize = 3;
+const START_BYTES: usize = 240;
 
 fn link(name: &str, url: Option<&str>) -> Value {
     Value::from_serializable(&view! { name, url })
@@ -47,8 +49,33 @@ impl Scope {
         Ok(self.fragments[note].get_or_init(|| html))
     }
 
+    /// Notes for a list that is not their release's.
     pub fn fragments(&self, site: &Site, notes: impl IntoIterator<Item = NoteId>) -> Result<Value> {
-        Ok(notes.into_iter().map(|note| self.fragment(site, note).cloned()).collect::<Result<Vec<Value>>>()?.into())
+        let listed = |note: NoteId| match self.project.crowded.contains(&note) {
+            true => site.theme.fragment("note.html", &self.start_of(note)),
+            false => self.fragment(site, note).cloned(),
+        };
+        Ok(notes.into_iter().map(listed).collect::<Result<Vec<Value>>>()?.into())
+    }
+
+    /// What every rendering of a note has.
+    fn basic_fields(&self, id: NoteId, text: Value, tags: Value) -> Fields {
+        let project = &self.project;
+        let mut fields = Fields(Context::new());
+        fields.set("text", Some(text));
+        fields.set("tags", Some(tags));
+        fields.set("url", Some(self.permalink(id)));
+        fields.set("release", project.notes[id].release.map(|id| self.releases[id].name.as_str()));
+        fields.set("label", project.source(id).label.as_deref());
+        fields.set("action_required", project.change_of(id).action_required.then_some(true));
+        fields
+    }
+
+    /// The first words of a note, and the way to the rest.
+    fn start_of(&self, id: NoteId) -> Context {
+        let mut html = String::new();
+        push_escaped(&mut html, &excerpt(&self.project.source(id).text, START_BYTES));
+        self.basic_fields(id, Value::safe_string(&html), Value::safe_string("")).0
     }
 
     fn note_context(&self, site: &Site, id: NoteId) -> Result<Context> {
@@ -68,13 +95,8 @@ impl Scope {
             wanted.map(|&(release, copy)| link(&self.releases[release].name, Some(&self.permalink(copy))))
         };
 
-        let mut fields = Fields(Context::new());
-        fields.set("text", Some(Linker::for_section(site, self, note.release, source.section).value(&source.html)));
-        fields.set("url", Some(self.permalink(id)));
-        fields.set("release", note.release.map(|id| self.releases[id].name.as_str()));
-        fields.set("label", source.label.as_deref());
-        fields.set("action_required", project.change_of(id).action_required.then_some(true));
-        fields.set("tags", Some(self.tags(site, id)?));
+        let text = Linker::for_section(site, self, note.release, source.section).value(&source.html);
+        let mut fields = self.basic_fields(id, text, self.tags(site, id)?);
         fields.list("references", prs.chain(commits));
         fields.list("also_in", copies(true));
         fields.list("also_in_by_text", copies(false));

@@ -17,6 +17,7 @@ use crate::text::{SourceFile, join_relative, push_escaped, push_href, slug};
 pub struct Anchors {
     /// For each release, and last for what stands before any.
     sections: Vec<OnceLock<Vec<String>>>,
+    headings: Vec<OnceLock<HashMap<String, usize>>>,
     releases: OnceLock<HashMap<String, Vec<ReleaseId>>>,
     /// By a changelog's file name, its line if it has only one.
     files: OnceLock<HashMap<OsString, Option<usize>>>,
@@ -26,6 +27,7 @@ impl Anchors {
     pub fn new(releases: usize) -> Self {
         Self {
             sections: std::iter::repeat_with(OnceLock::new).take(releases + 1).collect(),
+            headings: std::iter::repeat_with(OnceLock::new).take(releases + 1).collect(),
             releases: OnceLock::new(),
             files: OnceLock::new(),
         }
@@ -58,6 +60,14 @@ impl Scope {
                 .map(|section| section.heading.as_ref().map_or("", |heading| &heading.text))
                 .map(id)
                 .collect()
+        })
+    }
+
+    /// The first section that each anchor could mean.
+    fn sections_by_anchor(&self, release: Option<ReleaseId>) -> &HashMap<String, usize> {
+        self.anchors.headings[release.unwrap_or(self.releases.len())].get_or_init(|| {
+            let sections = self.project.body(release).sections.iter().enumerate().rev();
+            sections.filter_map(|(at, section)| Some((squashed(&section.heading.as_ref()?.text), at))).collect()
         })
     }
 
@@ -221,17 +231,9 @@ impl<'a> Linker<'a> {
         // GitHub numbers headings that recur in a file.
         let unnumbered =
             anchor.rsplit_once('-').filter(|(_, count)| count.parse::<u8>().is_ok()).map_or(&*anchor, |(name, _)| name);
-        let (exact, loose) = (squashed(&anchor), squashed(unnumbered));
         let here = || {
-            let mut headings = project
-                .body(self.release)
-                .sections
-                .iter()
-                .take(1000)
-                .map(|section| section.heading.as_ref().map(|heading| squashed(&heading.text)));
-            headings
-                .position(|heading| heading.is_some_and(|heading| heading == exact || heading == loose))
-                .filter(|_| path.is_empty())
+            let headings = path.is_empty().then(|| scope.sections_by_anchor(self.release))?;
+            [&anchor, unnumbered].into_iter().filter_map(|name| headings.get(&squashed(name)).copied()).min()
         };
         let release = scope.release_by_anchor(&anchor, self.file).map(|id| scope.releases[id].url.clone());
         release.or_else(|| Some(scope.section_url(self.release, here()?)))

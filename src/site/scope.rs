@@ -7,7 +7,7 @@ use tera::Value;
 use super::links::Anchors;
 use super::memo::Memo;
 use super::paths::{self, Names};
-use crate::link::{NoteId, Project, ReleaseId, Topic};
+use crate::link::{NoteId, Project, ReleaseId, Topic, Upgrade};
 use crate::model::Kind;
 use crate::text::slug;
 
@@ -52,7 +52,8 @@ pub struct Scope {
     /// All notes of the changes that require action.
     pub action_notes: Vec<NoteId>,
     /// For each line, the range that its upgrade page shows.
-    pub upgrades: Vec<Option<(ReleaseId, ReleaseId)>>,
+    pub upgrades: Vec<Option<Upgrade>>,
+    pub newest_in_line: Vec<Option<ReleaseId>>,
     /// What templates know as `project`.
     pub value: Value,
     pub(super) fragments: Vec<OnceLock<Value>>,
@@ -93,10 +94,6 @@ impl Scope {
         let (lines, cves, modules) = (&project.lines, &project.cves, &project.modules);
         let mut kind_notes = vec![Vec::new(); Kind::ALL.len()];
         project.notes.iter().enumerate().for_each(|(id, note)| kind_notes[note.kind as usize].push(id));
-        let upgrades = (0..lines.len()).scan(None, |last, line| {
-            let first = project.first_final(line);
-            Some(first.and_then(|first| Some((last.replace(first)?, first))))
-        });
         let mut scope = Self {
             releases: places(folder("releases"), project.releases.len(), |id| id, release_names),
             lines: places(folder("lines"), lines.len(), |id| id, |id| (&lines[id].name, &lines[id].name)),
@@ -116,7 +113,8 @@ impl Scope {
             ),
             gates: topics("feature-gates", &project.gates, false),
             action_notes: (0..project.notes.len()).filter(|&note| project.change_of(note).action_required).collect(),
-            upgrades: upgrades.collect(),
+            upgrades: project.upgrades(),
+            newest_in_line: lines.iter().map(|line| project.newest(line.releases.clone())).collect(),
             value: Value::none(),
             fragments: std::iter::repeat_with(OnceLock::new).take(project.notes.len()).collect(),
             tags: Memo::new(),
@@ -165,7 +163,7 @@ impl Scope {
     }
 
     pub fn upgrade_path(&self, line: usize) -> Option<String> {
-        self.upgrades[line].map(|_| format!("{}upgrade/{}/", self.prefix, self.lines[line].slug))
+        self.upgrades[line].as_ref().map(|_| format!("{}upgrade/{}/", self.prefix, self.lines[line].slug))
     }
 
     pub fn compare_url(&self, from: ReleaseId, to: ReleaseId) -> String {

@@ -1,7 +1,7 @@
 // A comparison as sections of the page, and those sections as Markdown.
 
 import { counted, element, rooted } from "./dom.js";
-import { isIn } from "./range.js";
+import { hasFix, isOpen } from "./range.js";
 
 /** @import { Bump, Comparison, Cve, Index, Note, Passed } from "./range.js" */
 
@@ -55,7 +55,7 @@ export function sections(index, comparison) {
     const line = index.lines[index.releases[to].line ?? -1]?.name;
     const fix = cve.fixes.find(([name]) => name === line)?.[1];
     const fixId = index.releases.findIndex((release) => release.version === fix);
-    const lead = isIn(cve.fixed, from) ? "Reopened by this upgrade" : "Open";
+    const lead = hasFix(index, from, cve) ? "Reopened by this upgrade" : "Open";
     const end = fix ? [" until ", fixId < 0 ? fix : releaseLink(index, fixId)] : ["; the advisory names no fix in this line"];
     const severity = cve.severity && element("span", { class: `badge red ${cve.severity}` }, cve.severity[0].toUpperCase() + cve.severity.slice(1));
     return element(
@@ -65,7 +65,7 @@ export function sections(index, comparison) {
       " ",
       element("div", {}, cve.title),
       " ",
-      isIn(cve.open, to) && element("div", { class: "meta" }, element("span", { class: "also" }, lead, ...end)),
+      isOpen(index, to, cve) && element("div", { class: "meta" }, element("span", { class: "also" }, lead, ...end)),
     );
   }
 

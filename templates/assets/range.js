@@ -4,8 +4,9 @@
 /**
  * @typedef {{version: string, slug: string, previous: number | null, line: number | null, cycle: number,
  *   prerelease: boolean, has_data: boolean}} Release
- * @typedef {{id: string, title: string | null, severity: string | null, fixed: [number, number][],
- *   open: [number, number][], mentioned: number[], fixes: [string, string][]}} Cve
+ * @typedef {{start: number, end: number}[]} Runs
+ * @typedef {{id: string, title: string | null, severity: string | null, mentioned: number[], fixes: [string, string][],
+ *   coverage: {fixed: Runs, past_fixes: number, affected: Runs}}} Cve
  * @typedef {{stamp: string, project: string, latest: number, releases: Release[], cves: Cve[],
  *   lines: {name: string, means: number}[], groups: [string, string][], kinds: [string, string][]}} Index
  * @typedef {{change: number, kind: string, groups: string[], action: boolean, listedIn: string[], html: string}} Note
@@ -66,8 +67,14 @@ export function nearestReleases(index, wanted) {
   return finals.slice(Math.max(0, at - 2), at + 1);
 }
 
-/** @param {[number, number][]} runs @param {number} release */
-export const isIn = (runs, release) => runs.some(([first, end]) => first <= release && release < end);
+/** @param {Runs} runs @param {number} release */
+const isIn = (runs, release) => runs.some(({ start, end }) => start <= release && release < end);
+
+/** @param {Index} index @param {number} release @param {Cve} cve */
+export const hasFix = ({ releases }, release, { coverage }) => isIn(coverage.fixed, release) || (release >= coverage.past_fixes && !releases[release].prerelease);
+
+/** @param {Index} index @param {number} release @param {Cve} cve */
+export const isOpen = (index, release, cve) => !hasFix(index, release, cve) && isIn(cve.coverage.affected, release);
 
 /**
  * @param {Index} index
@@ -149,9 +156,9 @@ export async function compare(index, from, to, fetchData) {
     releases: finals.map(([id]) => id),
     notes,
     lost: [...lost.values()],
-    cvesFixed: index.cves.filter((cve) => isIn(cve.fixed, to) && !isIn(cve.fixed, from)),
-    cvesOpen: index.cves.filter((cve) => isIn(cve.open, to)),
-    cvesMentioned: index.cves.filter((cve) => isMentioned(cve) && !isIn(cve.fixed, to) && !isIn(cve.open, to)),
+    cvesFixed: index.cves.filter((cve) => hasFix(index, to, cve) && !hasFix(index, from, cve)),
+    cvesOpen: index.cves.filter((cve) => isOpen(index, to, cve)),
+    cvesMentioned: index.cves.filter((cve) => isMentioned(cve) && !hasFix(index, to, cve) && !isOpen(index, to, cve)),
     dependencies: [...net.values()].filter((bump) => bump.from !== bump.to).sort((a, b) => (a.module < b.module ? -1 : 1)),
   };
 }

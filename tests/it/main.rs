@@ -6,6 +6,7 @@ mod diff;
 mod docs;
 mod formats;
 mod git_sources;
+mod growth;
 mod history;
 mod init;
 mod limits;

@@ -12,14 +12,15 @@ use relsite::pipeline::Pipeline;
 use relsite::site::Site;
 use relsite::text::SourceFile;
 
-use crate::support::TestSite;
+use crate::support::{BASE_URL, TestSite};
 
 fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(2027), failure_persistence: None, ..ProptestConfig::default() }
 }
 
 pub fn site_of(source: &std::path::Path) -> Site {
-    let flags = Flags { sources: vec![source.display().to_string()], ..Flags::default() };
+    let flags =
+        Flags { sources: vec![source.display().to_string()], base_url: BASE_URL.parse().ok(), ..Flags::default() };
     Pipeline::default()
         .read(&flags, &|_| {})
         .and_then(|inputs| inputs.into_site())
@@ -28,7 +29,7 @@ pub fn site_of(source: &std::path::Path) -> Site {
         .0
 }
 
-fn files_of(site: &Site) -> Vec<(String, String)> {
+pub fn files_of(site: &Site) -> Vec<(String, String)> {
     let files = Mutex::new(Vec::new());
     let keep = |path: &str, bytes: &[u8]| {
         files.lock().unwrap().push((path.to_owned(), String::from_utf8_lossy(bytes).into_owned()));

@@ -37,7 +37,7 @@ pub fn home(site: &Site, scope: &Scope) -> Result<View> {
         );
     let advisories = (0..project.cves.len()).rev().filter(|&cve| project.cves[cve].advisory.is_some()).take(ADVISORIES);
     let older_line = project.releases[latest].line.and_then(|line| line.checked_sub(1));
-    let example = older_line.and_then(|line| project.newest(project.lines[line].releases.clone())).unwrap_or(0);
+    let example = older_line.and_then(|line| scope.newest_in_line[line]).unwrap_or(0);
     let fields = view! {
         latest: scope.release_row(latest),
         example_from: project.version(example).as_str(),

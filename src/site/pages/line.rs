@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::listing::Subject;
 use super::{Scope, Site, View, body, date, feed_url, paths, percent, security};
 use crate::diagnostic::Result;
+use crate::link::within;
 use crate::model::Kind;
 use crate::text::counted;
 
@@ -15,7 +16,7 @@ pub fn row(scope: &Scope, id: usize) -> impl Serialize {
         name: &line.name,
         id: format!("line-{}", scope.lines[id].slug),
         url: &scope.lines[id].url,
-        newest: scope.project.newest(line.releases.clone()).map(|newest| scope.release_row(newest)),
+        newest: scope.newest_in_line[id].map(|newest| scope.release_row(newest)),
         end_of_life: date(line.end_of_life),
         upgrade: scope.upgrade_path(id).map(|path| paths::url(&path)),
     }
@@ -50,14 +51,7 @@ pub fn releases(site: &Site, scope: &Scope) -> Result<View> {
 pub fn line(site: &Site, scope: &Scope, id: usize) -> View {
     let (project, line) = (&scope.project, &scope.project.lines[id]);
     let notes = project.notes_of_line(id);
-    let count_of = |subject: Subject| {
-        let all = subject.of(scope).1;
-        project.count_changes(
-            all[all.partition_point(|&note| note < notes.start)..all.partition_point(|&note| note < notes.end)]
-                .iter()
-                .copied(),
-        )
-    };
+    let count_of = |subject: Subject| project.count_changes(within(subject.of(scope).1, &notes).iter().copied());
     let counts: Vec<(Kind, usize)> = Kind::ALL
         .into_iter()
         .map(|kind| (kind, count_of(Subject::Kind(kind))))

@@ -1,5 +1,7 @@
 //! A release's page, and the way to the latest.
 
+use foldhash::HashSet;
+
 use super::{Linker, Scope, Site, View, body, date, security};
 use crate::diagnostic::Result;
 use crate::link::ReleaseId;
@@ -35,12 +37,9 @@ pub fn release(site: &Site, scope: &Scope, id: ReleaseId) -> Result<View> {
     });
     let later_fixes = project.cves_fixed_later_in_line(id);
     let more_fixes = later_fixes.len().saturating_sub(LATER_FIXES_SHOWN);
-    let is_told = |&cve: &usize| source.body.advisories.iter().any(|advisory| advisory.id == project.cves[cve].id);
+    let told: HashSet<&String> = source.body.advisories.iter().map(|advisory| &advisory.id).collect();
     let previous = project.history.previous(id);
-    let newest = release
-        .line
-        .and_then(|line| project.newest(project.lines[line].releases.clone()))
-        .filter(|&newest| newest > id);
+    let newest = release.line.and_then(|line| scope.newest_in_line[line]).filter(|&newest| newest > id);
     let linker = Linker::for_file(site, Some(scope), Some(id), &source.origin.file);
     let dependency_count = source.body.dependency_lines().count();
 
@@ -59,7 +58,7 @@ pub fn release(site: &Site, scope: &Scope, id: ReleaseId) -> Result<View> {
         json: scope.url(&format!("api/releases/{}.json", scope.releases[id].slug)),
         more_fixes,
         later_fixes: later_fixes.rev().take(LATER_FIXES_SHOWN).map(|cve| security::row(scope, cve, Some(version))).collect::<Vec<_>>(),
-        untold_fixes: project.cves_fixed_by(id).filter(|cve| !is_told(cve)).map(|cve| security::row(scope, cve, None)).collect::<Vec<_>>(),
+        untold_fixes: project.cves_fixed_by(id).filter(|&cve| !told.contains(&project.cves[cve].id)).map(|cve| security::row(scope, cve, None)).collect::<Vec<_>>(),
         groups: groups.collect::<Vec<_>>(),
         outline: outline.collect::<Vec<_>>(),
         security: of(Role::Security),

@@ -4,7 +4,7 @@ use tera::Value;
 
 use super::{Scope, Site, View, body, feed_url, percent};
 use crate::diagnostic::Result;
-use crate::link::{Cve, Mention};
+use crate::link::Mention;
 use crate::model::Version;
 use crate::text::counted;
 
@@ -76,7 +76,7 @@ pub fn cve(site: &Site, scope: &Scope, id: usize) -> Result<View> {
         cve: row(scope, id, None),
         vector: cve.facts().and_then(|facts| facts.vector.as_ref()),
         affected: cve.facts().iter().flat_map(|facts| &facts.affected).map(|range| &range.text).collect::<Vec<_>>(),
-        lines: strips(scope, cve),
+        lines: strips(scope, id),
         advisory,
         notes: scope.fragments(site, in_notes.iter().filter_map(|mention| mention.note))?,
         places: places.collect::<Vec<_>>(),
@@ -85,9 +85,9 @@ pub fn cve(site: &Site, scope: &Scope, id: usize) -> Result<View> {
 }
 
 /// For each line with a fix, its final releases and where each stands.
-fn strips(scope: &Scope, cve: &Cve) -> Vec<Value> {
+fn strips(scope: &Scope, cve: usize) -> Vec<Value> {
     let project = &scope.project;
-    let fixes: Vec<_> = cve
+    let fixes: Vec<_> = project.cves[cve]
         .facts()
         .iter()
         .flat_map(|facts| facts.fixed.iter().rev())
@@ -102,7 +102,7 @@ fn strips(scope: &Scope, cve: &Cve) -> Vec<Value> {
     let longest = fixes.iter().map(|&(fixed, line)| finals(fixed, line).count()).max().unwrap_or(0).max(12);
     let strip = |&(fixed, line): &(&Version, Option<usize>)| {
         let cells = finals(fixed, line).enumerate().map(|(column, id)| {
-            view! { name: &scope.releases[id].name, url: &scope.releases[id].url, x: percent(column, longest), has_fix: cve.is_fixed_in(project.version(id)) }
+            view! { name: &scope.releases[id].name, url: &scope.releases[id].url, x: percent(column, longest), has_fix: project.has_fix(id, cve) }
         });
         Value::from_serializable(&view! {
             name: fixed.line(),

@@ -2,13 +2,14 @@
 
 use super::{Scope, Site, View, body, paths, security};
 use crate::diagnostic::Result;
-use crate::link::Passed;
+use crate::link::{Passed, Upgrade};
 use crate::text::counted;
 
 pub fn upgrade(site: &Site, scope: &Scope, line: usize) -> Result<View> {
     let project = &scope.project;
-    let (from, to) = scope.upgrades[line].expect("only these lines have the page");
-    let comparison = project.compare(from, to);
+    let &Upgrade { from, to, ref cves, open_count } =
+        scope.upgrades[line].as_ref().expect("only these lines have the page");
+    let comparison = project.compare_with_cves(from, to, cves);
     let parts = comparison.parts(project);
     let count = |notes: &[&Passed]| project.count_changes(notes.iter().map(|passed| passed.note));
     let notes = |notes: &[&Passed]| {
@@ -37,6 +38,7 @@ pub fn upgrade(site: &Site, scope: &Scope, line: usize) -> Result<View> {
         hops: hops.collect::<Result<Vec<_>>>()?,
         cves_fixed: cves(&comparison.cves_fixed),
         cves_open: cves(&comparison.cves_open),
+        more_open: open_count - comparison.cves_open.len(),
         cves_mentioned: cves(&comparison.cves_mentioned),
         restores_all: comparison.restores_all().map(|id| scope.releases[id].link()),
         lost: scope.fragments(site, comparison.lost.iter().map(|lost| lost.note))?,
