@@ -137,7 +137,9 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// Lower-case words joined by hyphens: `API Machinery` and `api-machinery` give the same.
 pub fn slug(text: &str) -> String {
-    words(text).collect::<Vec<_>>().join("-").to_lowercase()
+    let mut joined = String::with_capacity(text.len());
+    words(text).for_each(|word| joined.extend([if joined.is_empty() { "" } else { "-" }, word]));
+    joined.to_lowercase()
 }
 
 pub fn strip_prefix_ignore_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
@@ -167,7 +169,7 @@ pub fn excerpt(text: &str, limit: usize) -> Cow<'_, str> {
     }
     let head = &text[..text.floor_char_boundary(limit)];
     let cut = head.rfind(' ').filter(|&at| at > limit / 2).unwrap_or(head.len());
-    Cow::Owned(format!("{}…", head[..cut].trim_end_matches([',', '.', ':', ';'])))
+    Cow::Owned([head[..cut].trim_end_matches([',', '.', ':', ';']), "…"].concat())
 }
 
 /// `1 note`, `2 notes`.
@@ -256,4 +258,22 @@ pub fn join_relative(folder: &str, relative: &str) -> Option<String> {
 /// `split_once` for an ASCII byte. On the long URLs that fill changelogs it is several times as fast.
 pub fn split_at_byte(text: &str, byte: u8) -> Option<(&str, &str)> {
     memchr::memchr(byte, text.as_bytes()).map(|at| (&text[..at], &text[at + 1..]))
+}
+
+/// A set of bytes to scan short texts for, without a branch for each byte.
+pub struct ByteSet([bool; 256]);
+
+impl ByteSet {
+    pub const fn of(mut bytes: &[u8]) -> Self {
+        let mut set = [false; 256];
+        while let [first, rest @ ..] = bytes {
+            set[*first as usize] = true;
+            bytes = rest;
+        }
+        Self(set)
+    }
+
+    pub fn is_in(&self, text: &str) -> bool {
+        text.bytes().fold(false, |found, byte| found | self.0[usize::from(byte)])
+    }
 }

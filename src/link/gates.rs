@@ -52,7 +52,12 @@ pub fn collect(notes: &[&Note]) -> Vec<Topic> {
 /// Each word that starts with a capital, with the text before and after it. `spec.Field` is no word.
 fn capitalised_words(text: &str) -> impl Iterator<Item = (&str, &str, &str)> {
     let bytes = text.as_bytes();
-    let starts = (0..bytes.len()).filter(move |&at| {
+    // Most stretches have no capital, which a loop without branches finds quickly.
+    let stretches = bytes
+        .chunks(16)
+        .enumerate()
+        .filter(|(_, stretch)| stretch.iter().fold(false, |found, b| found | b.is_ascii_uppercase()));
+    let starts = stretches.flat_map(|(index, stretch)| 16 * index..16 * index + stretch.len()).filter(move |&at| {
         bytes[at].is_ascii_uppercase() && (at == 0 || !(bytes[at - 1].is_ascii_alphanumeric() || bytes[at - 1] == b'.'))
     });
     starts.map(move |start| {

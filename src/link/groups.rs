@@ -64,7 +64,6 @@ fn headings_over(body: &Body, section: usize) -> impl Iterator<Item = &str> {
 /// Returns the groups, and whether they are SIGs. Where there are SIGs, a bold prefix is just text.
 pub fn assign(
     bodies: &[(Option<ReleaseId>, &Body)],
-    changes: &[Change],
     notes: &mut [LinkedNote],
     config: &ProjectConfig,
 ) -> (Vec<Topic>, bool) {
@@ -103,7 +102,6 @@ pub fn assign(
             }
         }
     }
-    changes.iter().for_each(|change| inherit(change, notes));
 
     let mut topics = names.topics;
     for topic in &mut topics {
@@ -113,7 +111,13 @@ pub fn assign(
             None => {}
         }
     }
-    (without_unused(topics, notes), are_sigs)
+    (topics, are_sigs)
+}
+
+/// Hands groups on within each change, and returns those that then have notes.
+pub fn share(groups: Vec<Topic>, changes: &[Change], notes: &mut [LinkedNote]) -> Vec<Topic> {
+    changes.iter().for_each(|change| inherit(change, notes));
+    without_unused(groups, notes)
 }
 
 /// A note with no groups takes those of its change: of the copies with its own PR, if they have any.

@@ -60,8 +60,8 @@ impl Project {
     pub fn notes_for_ranges(&self, release: ReleaseId) -> Vec<NoteId> {
         let own = self.releases[release].notes.clone();
         let numbers = |note: NoteId| self.source(note).credits.prs.iter().map(|pr| pr.number);
-        let mut named: HashSet<u64> = own.clone().flat_map(numbers).collect();
-        let mut visited = HashSet::default();
+        let (mut named, mut visited) = (HashSet::with_capacity(own.len()), HashSet::with_capacity(own.len()));
+        named.extend(own.clone().flat_map(numbers));
         let mut notes = Vec::with_capacity(own.len());
         for note in self.without_repeats(own.clone()) {
             notes.push(note);

@@ -18,8 +18,7 @@ mod upgrades;
 use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
-use rayon::prelude::*;
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use crate::config::ProjectConfig;
 use crate::diagnostic::{Diagnostic, Result};
@@ -148,26 +147,20 @@ pub fn project(input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Result<Proje
     let sources: Vec<&Note> = bodies.iter().flat_map(|(_, body)| &body.notes).collect();
     let release_of: Vec<Option<ReleaseId>> =
         bodies.iter().flat_map(|&(id, body)| body.notes.iter().map(move |_| id)).collect();
-    let ((ties, (cves, modules)), (mut notes, gates)) = rayon::join(
-        || {
-            (
-                changes::tie(
-                    &sources,
-                    &release_of,
-                    &releases,
-                    &history,
-                    repository.as_ref().and_then(|own| own.url().split('/').nth(4)),
-                ),
-                (security::collect(&bodies, &releases), modules::collect(&releases)),
-            )
-        },
-        || {
-            (
-                bodies.par_iter().flat_map_iter(|&(id, body)| unlinked_notes(id, body)).collect::<Vec<_>>(),
-                gates::collect(&sources),
-            )
-        },
-    );
+    let tie = || {
+        let home = repository.as_ref().and_then(|own| own.url().split('/').nth(4));
+        changes::tie(&sources, &release_of, &releases, &history, home)
+    };
+    let credit = || {
+        let mut notes = Vec::with_capacity(sources.len());
+        notes.extend(bodies.iter().flat_map(|&(id, body)| unlinked_notes(id, body)));
+        let (groups, contributors) =
+            (groups::assign(&bodies, &mut notes, input.config), groups::contributors(&sources, &mut notes));
+        (notes, groups, contributors)
+    };
+    let find_topics = || (security::collect(&bodies, &releases), modules::collect(&releases), gates::collect(&sources));
+    let ((mut notes, (groups, groups_are_sigs), contributors), (ties, (cves, modules, gates))) =
+        rayon::join(credit, || rayon::join(tie, find_topics));
     let cves = cves?;
     let changes = changes::collect(&ties, &sources, &mut notes);
     let own_kinds: Vec<Option<Kind>> = bodies.iter().flat_map(|(_, body)| own_kinds(body, input.config)).collect();
@@ -178,8 +171,7 @@ pub fn project(input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Result<Proje
     for (id, gate) in gates.iter().enumerate() {
         gate.notes.iter().for_each(|&note| notes[note].gates.push(id));
     }
-    let (groups, groups_are_sigs) = groups::assign(&bodies, &changes, &mut notes, input.config);
-    let contributors = groups::contributors(&sources, &mut notes);
+    let groups = groups::share(groups, &changes, &mut notes);
     let name = identity::name(input, repository.as_ref(), &sources);
     let crowded = crowded(&notes, &cves);
     Ok(Project {
@@ -260,14 +252,14 @@ fn number(sources: Vec<Arc<Release>>, input: &Input) -> (Vec<LinkedRelease>, Vec
 }
 
 fn unlinked_notes(release: Option<ReleaseId>, body: &Body) -> impl Iterator<Item = LinkedNote> {
-    let mut uses: HashMap<String, usize> = HashMap::default();
+    let mut uses: HashMap<u64, usize> = HashMap::with_capacity(body.notes.len());
     body.notes.iter().enumerate().map(move |(index, note)| {
         let base = note
             .credits
             .prs
             .first()
             .map_or_else(|| format!("note-{}", short_hash(&note.text)), |pr| format!("pr-{}", pr.number));
-        let count = uses.entry(base.clone()).and_modify(|count| *count += 1).or_insert(1);
+        let count = uses.entry(stable_hash(&base)).and_modify(|count| *count += 1).or_insert(1);
         let anchor = if *count == 1 { base } else { format!("{base}-{count}") };
         let wording = note.wording.unwrap_or_else(|| stable_hash(&note.text));
         LinkedNote {
@@ -355,6 +347,8 @@ impl Project {
 
     /// How many changes some notes describe.
     pub fn count_changes(&self, notes: impl IntoIterator<Item = NoteId>) -> usize {
-        notes.into_iter().map(|note| self.notes[note].change).collect::<HashSet<_>>().len()
+        let mut changes: Vec<usize> = notes.into_iter().map(|note| self.notes[note].change).collect();
+        changes.sort_unstable();
+        changes.chunk_by(|a, b| a == b).count()
     }
 }

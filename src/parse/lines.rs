@@ -105,19 +105,19 @@ pub fn scan<'a>(from: usize, context: &mut Context<'a>) -> Vec<Line<'a>> {
 fn split(text: &str, from: usize) -> Vec<Line<'_>> {
     let mut start = from;
     let ends = memchr::memchr_iter(b'\n', &text.as_bytes()[from..]).map(|end| from + end);
-    ends.chain([text.len()])
-        .map(|end| {
-            let raw = &text[start..end];
-            let body = raw.trim_start_matches([' ', '\t']);
-            let margin = &raw.as_bytes()[..raw.len() - body.len()];
-            let indent = margin.iter().fold(0, |at, &b| if b == b'\t' { at / 4 * 4 + 4 } else { at + 1 });
-            let text = body.trim_end();
-            let shape = if text.is_empty() { Shape::Blank } else { Shape::Text };
-            let line = Line { text, start: start + margin.len(), indent, shape };
-            start = end + 1;
-            line
-        })
-        .collect()
+    let mut lines = Vec::with_capacity(memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1);
+    lines.extend(ends.chain([text.len()]).map(|end| {
+        let raw = &text[start..end];
+        let body = raw.trim_start_matches([' ', '\t']);
+        let margin = &raw.as_bytes()[..raw.len() - body.len()];
+        let indent = margin.iter().fold(0, |at, &b| if b == b'\t' { at / 4 * 4 + 4 } else { at + 1 });
+        let text = body.trim_end();
+        let shape = if text.is_empty() { Shape::Blank } else { Shape::Text };
+        let line = Line { text, start: start + margin.len(), indent, shape };
+        start = end + 1;
+        line
+    }));
+    lines
 }
 
 fn shape(line: &Line, in_item: bool) -> Shape {

@@ -14,7 +14,7 @@ use super::{Context, credits};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::model::{Html, PullRequest, Slot};
-use crate::text::{printable, push_escaped};
+use crate::text::{ByteSet, printable, push_escaped};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
@@ -67,6 +67,11 @@ pub fn render(source: &str, style: Style, span: Range<usize>, context: &Context)
     // A note comes without its bullet, so its task marker is not in a list any more.
     let task = ["[ ] ", "[x] ", "[X] "].iter().position(|marker| style == Style::Note && source.starts_with(marker));
     let source = &source[task.map_or(0, |_| 4)..];
+    if style == Style::Note && task.is_none() && is_plain(source) {
+        let mut writer = Writer::new(source, style);
+        writer.text(source.into());
+        return writer.finish();
+    }
     let events = TextMergeStream::new(Parser::new_with_broken_link_callback(source, OPTIONS, Some(defined)));
     let mut writer = Writer::new(source, style);
     let mut marker = task.map(|sort| Event::TaskListMarker(sort > 0));
@@ -90,6 +95,14 @@ pub fn render(source: &str, style: Style, span: Range<usize>, context: &Context)
         context.images().extend(writer.local_images.drain(..));
     }
     writer.finish()
+}
+
+/// Whether Markdown surely finds no markup in a text. That holds for half of all notes, which so need no parser.
+fn is_plain(source: &str) -> bool {
+    static MARKUP: ByteSet = ByteSet::of(b"\n\t\\`*_~[<&");
+    source.starts_with(|c: char| c.is_ascii_alphabetic())
+        && !source.ends_with(char::is_whitespace)
+        && !MARKUP.is_in(source)
 }
 
 /// Filters events into ones that are safe to hand to pulldown-cmark's HTML writer.

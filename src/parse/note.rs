@@ -64,8 +64,9 @@ pub fn wording(text: &str) -> Option<u64> {
             text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>().into_bytes();
         half_words = text.chars().filter(|&c| is_unspaced(c)).count();
     }
-    let is_word = |word: &&str| word.contains(|c: char| c.is_alphanumeric() && !is_unspaced(c));
-    half_words += 2 * text.split(' ').filter(is_word).take(FEWEST_WORDS).count();
+    let words =
+        text.split_ascii_whitespace().filter(|word| word.contains(|c: char| c.is_alphanumeric() && !is_unspaced(c)));
+    half_words += 2 * words.take(FEWEST_WORDS).count();
     (half_words >= 2 * FEWEST_WORDS).then(|| stable_hash(letters))
 }
 

@@ -89,6 +89,7 @@ pub fn read(lines: &[Line], place: Place, context: &Context) -> Read {
     let mut parts = outline(lines, place, &mut read, context);
     let advisories = advisory::find(&mut parts, lines, context);
     let is_signed = lines.iter().filter(|line| trailer::looks_signed(line.text)).nth(SIGNED_RELEASE).is_some();
+    read.body.sections.reserve_exact(parts.len());
 
     for part in parts {
         let lines = &lines[part.lines.clone()];
@@ -97,6 +98,7 @@ pub fn read(lines: &[Line], place: Place, context: &Context) -> Read {
         let built: Vec<_> =
             blocks.into_par_iter().with_min_len(32).filter_map(|block| build(block, lines, &part, context)).collect();
         let mut items = Vec::with_capacity(built.len());
+        read.body.notes.reserve(built.iter().filter(|one| one.is_err()).count());
         for one in built {
             items.push(one.unwrap_or_else(|note| {
                 read.body.notes.push(Note { section: index, ..*note });

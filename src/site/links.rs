@@ -141,7 +141,7 @@ impl<'a> Linker<'a> {
     }
 
     fn fill(&self, html: &Html) -> String {
-        let mut out = String::new();
+        let mut out = String::with_capacity(1024);
         for piece in html.pieces() {
             match piece {
                 Piece::Markup(markup) => out.push_str(markup),

@@ -24,6 +24,7 @@ mod links;
 mod memo;
 mod pages;
 mod paths;
+mod render;
 mod routes;
 mod scope;
 mod search;
@@ -43,7 +44,7 @@ use crate::parse;
 use crate::source::File;
 use memo::Memo;
 use paths::{Names, ROOT};
-use routes::{Content, Route};
+use routes::Route;
 use scope::Scope;
 pub use theme::Theme;
 
@@ -140,31 +141,6 @@ impl Site {
         self.scopes.iter().map(|scope| &scope.project)
     }
 
-    /// Renders every file, on all cores, and hands each to `take` with its path.
-    pub fn for_each_file(&self, take: impl Fn(&str, &[u8]) -> Result<()> + Sync) -> Result<()> {
-        let routes = || {
-            self.routes
-                .par_iter()
-                .with_max_len(64)
-                .try_for_each_init(Buffers::default, |buffers, route| take(&route.path, self.render(route, buffers)?))
-        };
-        // Indexing is one long job, so it runs beside the pages. The results reuse the notes that those rendered.
-        let (index, routes) = rayon::join(|| search::Index::write(self, &take), routes);
-        routes.and(index)?.write_results(self, &take)
-    }
-
-    /// Renders one file, if the site has it.
-    pub fn file(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        match self.route(path) {
-            Some(route) => Ok(Some(self.render(route, &mut Buffers::default())?.to_vec())),
-            None if path.starts_with(search::FOLDER) => {
-                let files = self.search_files.get_or_init(|| search::files(self));
-                Ok(files.as_ref().map_err(Clone::clone)?.get(path).cloned())
-            }
-            None => Ok(None),
-        }
-    }
-
     pub fn has_file(&self, path: &str) -> bool {
         self.route(path).is_some()
     }
@@ -172,66 +148,6 @@ impl Site {
     fn route(&self, path: &str) -> Option<&Route> {
         self.routes.iter().find(|route| route.path == path)
     }
-
-    fn render<'b>(&self, route: &Route, buffers: &'b mut Buffers) -> Result<&'b [u8]> {
-        let Buffers { draft, finished } = buffers;
-        draft.clear();
-        let scope = route.scope.map(|scope| &self.scopes[scope]);
-        let own = || scope.expect("such routes belong to a project");
-        let base_url = self.base_url();
-        let root = match &route.content {
-            Content::Page(page) => {
-                let (template, context) = pages::context(self, scope, *page, &route.path)?;
-                self.theme.render(template, &context, draft)?;
-                match page {
-                    // It is shown at any depth.
-                    pages::Page::NotFound => base_url.map_or("/", BaseUrl::path).to_owned(),
-                    _ => paths::to_root(&route.path),
-                }
-            }
-            Content::Feed(feed) => {
-                self.theme.render("feed.xml", &feeds::feed(self, scope, *feed, &route.path), draft)?;
-                base_url.map_or("", BaseUrl::as_str).to_owned()
-            }
-            Content::Sitemap(part) => {
-                self.theme.render("sitemap.xml", &feeds::sitemap(self, *part), draft)?;
-                base_url.map_or("", BaseUrl::as_str).to_owned()
-            }
-            Content::CompareIndex => {
-                compare_data::index(self, own(), draft);
-                return Ok(draft);
-            }
-            Content::CompareRelease(release) => {
-                compare_data::release(self, own(), *release, draft)?;
-                paths::ROOT_IN_DATA.to_owned()
-            }
-            Content::ReleasesJson => {
-                api::releases(own(), draft);
-                return Ok(draft);
-            }
-            Content::ReleaseJson(release) => {
-                api::release(own(), *release, draft);
-                return Ok(draft);
-            }
-            Content::Asset(index) => {
-                draft.extend_from_slice(self.theme.asset(*index));
-                return Ok(draft);
-            }
-            Content::Copy(file) => {
-                *draft = file.bytes()?;
-                return Ok(draft);
-            }
-            Content::Empty => return Ok(draft),
-        };
-        paths::fill_root(draft, &root, finished);
-        Ok(finished)
-    }
-}
-
-#[derive(Default)]
-struct Buffers {
-    draft: Vec<u8>,
-    finished: Vec<u8>,
 }
 
 fn default_title(scopes: &[Scope]) -> String {

@@ -22,7 +22,9 @@ pub fn encoded(path: &str) -> impl Iterator<Item = &str> {
 
 /// A link to a path within the site.
 pub fn url(path: &str) -> String {
-    [ROOT].into_iter().chain(encoded(path)).collect()
+    let mut url = String::with_capacity(ROOT.len() + path.len());
+    url.extend([ROOT].into_iter().chain(encoded(path)));
+    url
 }
 
 pub fn to_root(path: &str) -> String {

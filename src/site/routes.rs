@@ -26,6 +26,20 @@ pub struct Route {
     pub content: Content,
 }
 
+impl Route {
+    /// The line that all its notes are from, if there is one.
+    pub fn line(&self, scope: &Scope) -> Option<usize> {
+        match self.content {
+            Content::Page(Page::Release(id)) | Content::ReleaseJson(id) | Content::CompareRelease(id) => {
+                scope.project.releases[id].line
+            }
+            Content::Page(Page::Line(line) | Page::Upgrade(line) | Page::ListingOfLine(_, line))
+            | Content::Feed(Feed::Line(line)) => Some(line),
+            _ => None,
+        }
+    }
+}
+
 pub enum Content {
     Page(Page),
     Feed(Feed),
@@ -89,7 +103,6 @@ impl Routes {
         self.pages(&scope.cves, Page::Cve);
         self.pages(&scope.modules, Page::Module);
         self.file(at("api/releases.json"), Content::ReleasesJson);
-        // One release's files are made together, while its notes are in the processor's cache.
         for (id, release) in scope.releases.iter().enumerate() {
             self.page(&release.path, Page::Release(id));
             self.file(at(&format!("api/releases/{}.json", release.slug)), Content::ReleaseJson(id));

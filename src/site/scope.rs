@@ -159,7 +159,8 @@ impl Scope {
 
     /// The page of one line within a group's or kind's pages.
     pub fn by_line(&self, place: &Place, line: usize) -> String {
-        paths::url(&format!("{}{}/", place.path, self.lines[line].slug))
+        // A line's name is only digits and a dot or dash, so it needs no encoding.
+        [&place.url, &self.lines[line].slug, "/"].concat()
     }
 
     pub fn upgrade_path(&self, line: usize) -> Option<String> {

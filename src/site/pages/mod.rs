@@ -117,7 +117,7 @@ pub fn context(site: &Site, scope: Option<&Scope>, page: Page, path: &str) -> Re
     context.insert_value("section", section.into());
     context.insert_value(
         "canonical",
-        canonical.map(|base| [base.as_str()].into_iter().chain(paths::encoded(folder)).collect::<String>()).into(),
+        canonical.map(|base| [base.as_str(), &paths::url(folder)[paths::ROOT.len()..]].concat()).into(),
     );
     Ok((template, context))
 }
@@ -166,9 +166,10 @@ impl Scope {
     /// Where a group's notes for one release are.
     pub fn group_in_release(&self, group: usize, release: ReleaseId) -> String {
         let place = &self.groups[group];
-        self.project.releases[release]
-            .line
-            .map_or(place.url.clone(), |line| format!("{}#{}", self.by_line(place, line), self.releases[release].slug))
+        self.project.releases[release].line.map_or_else(
+            || place.url.clone(),
+            |line| [&self.by_line(place, line), "#", &self.releases[release].slug].concat(),
+        )
     }
 
     /// The groups of some notes with their numbers of changes, largest first.

@@ -14,7 +14,8 @@ use std::sync::Mutex;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::{Buffers, Site, api, paths};
+use super::render::Buffers;
+use super::{Site, api, paths};
 use crate::diagnostic::Result;
 use crate::text::stable_hash;
 use documents::Document;
@@ -80,15 +81,16 @@ impl<'a> Index<'a> {
             weight < limit || std::mem::take(&mut weight) == 0
         };
         let shards: Vec<&[Document]> = self.documents.chunk_by(stays).collect();
-        let results = shards.into_par_iter().map_init(Buffers::default, |Buffers { draft, finished }, shard| {
-            draft.clear();
+        let write = |shard: &[Document], Buffers { draft, finished }: &mut Buffers| {
             for document in shard {
                 document.render(site, draft)?;
                 draft.extend_from_slice(paths::SEPARATOR.as_bytes());
             }
             paths::fill_root(draft, paths::ROOT_IN_DATA, finished);
             Ok((shard.len(), self.shelf.put("txt", finished, take)?))
-        });
+        };
+        let results =
+            shards.into_par_iter().with_max_len(16).map(|shard| Buffers::with(|buffers| write(shard, buffers)));
         let index = view! {
             first_change: self.documents.partition_point(|document| !document.is_change()),
             results: results.collect::<Result<Vec<_>>>()?,

@@ -1,6 +1,6 @@
 //! The inverted index, cut into shards by term so that a prefix lies in one or a few.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::documents::Document;
 use super::postings::Places;
@@ -13,7 +13,7 @@ const SHARD_BYTES: usize = 10_000;
 /// Each shard's first term, and its JSON.
 pub fn shards(documents: &[Document]) -> Vec<(String, Vec<u8>)> {
     // Keyed by hash, so that a look-up need not fetch the term to compare it.
-    let mut index: HashMap<u64, (Box<str>, Places)> = HashMap::default();
+    let mut index: HashMap<u64, (Box<str>, Places)> = HashMap::with_capacity(2 * documents.len());
     for (id, document) in documents.iter().enumerate() {
         document.terms(&mut Tokeniser::new(|term: &str, position| {
             index.entry(stable_hash(term)).or_insert_with(|| (term.into(), Places::default())).1.push(id, position);

@@ -21,10 +21,24 @@ fn letter_length(text: &str) -> Option<usize> {
     }
 }
 
-/// Words and identifiers, as written, each with whether it has parts.
-fn runs(text: &str) -> impl Iterator<Item = (&str, bool)> {
+enum Run {
+    /// Only `a` to `z`, as most are.
+    Plain,
+    Word,
+    /// It has parts.
+    Identifier,
+}
+
+/// Words and identifiers, as written.
+fn runs(text: &str) -> impl Iterator<Item = (&str, Run)> {
     let mut rest = text;
     std::iter::from_fn(move || {
+        let small = rest.bytes().take_while(u8::is_ascii_lowercase).count();
+        if small > 0 && rest.as_bytes().get(small) == Some(&b' ') {
+            let run = &rest[..small];
+            rest = &rest[small + 1..];
+            return Some((run, Run::Plain));
+        }
         rest = &rest[rest.bytes().take_while(|b| b.is_ascii() && !b.is_ascii_alphanumeric()).count()..];
         if rest.as_bytes().first().is_some_and(|b| !b.is_ascii()) {
             rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
@@ -47,7 +61,8 @@ fn runs(text: &str) -> impl Iterator<Item = (&str, bool)> {
         }
         let run;
         (run, rest) = rest.split_at(if end > 0 { end } else { rest.chars().next()?.len_utf8() });
-        Some((run, has_parts))
+        rest = rest.strip_prefix(' ').unwrap_or(rest);
+        Some((run, if has_parts { Run::Identifier } else { Run::Word }))
     })
 }
 
@@ -96,37 +111,39 @@ impl<F: FnMut(&str, usize)> Tokeniser<F> {
     }
 
     pub fn text(&mut self, text: &str) {
-        for (run, has_parts) in runs(text) {
-            if !has_parts {
-                self.word(run);
-                continue;
-            }
-            self.term(without_v(run));
-            for piece in run.split(['-', '_', '/']).map(without_v) {
-                if is_version(piece) {
-                    self.word(piece);
-                    continue;
+        for (run, sort) in runs(text) {
+            match sort {
+                Run::Plain if run.len() <= LONGEST_TERM => {
+                    (self.emit)(run, self.position);
+                    self.position += 1;
                 }
-                // `go1.22.3` is also found by its version.
-                let tail = piece.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-                if is_version(tail) && !tail.starts_with('.') {
-                    self.term(tail);
-                }
-                piece.split('.').for_each(|part| self.word(part));
+                Run::Plain | Run::Word => self.word(run),
+                Run::Identifier => self.identifier(run),
             }
         }
         // No phrase spans two texts.
         self.position += 1;
     }
 
+    fn identifier(&mut self, run: &str) {
+        self.term(without_v(run));
+        for piece in run.split(['-', '_', '/']).map(without_v) {
+            if is_version(piece) {
+                self.word(piece);
+                continue;
+            }
+            // `go1.22.3` is also found by its version.
+            let tail = piece.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+            if is_version(tail) && !tail.starts_with('.') {
+                self.term(tail);
+            }
+            piece.split('.').for_each(|part| self.word(part));
+        }
+    }
+
     /// A word, and the humps of one in camel case.
     fn word(&mut self, word: &str) {
         let bytes = word.as_bytes();
-        if bytes.len() <= LONGEST_TERM && bytes.iter().all(|b| b.is_ascii_lowercase() || b.is_ascii_digit()) {
-            (self.emit)(word, self.position);
-            self.position += 1;
-            return;
-        }
         self.term(word);
         let starts_hump = |at: usize| {
             bytes[at].is_ascii_uppercase()
