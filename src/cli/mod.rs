@@ -85,6 +85,10 @@ pub fn main() -> ExitCode {
         }
         Err(help) => help.exit(),
     };
+    if !matches!(command, Command::Serve(_)) {
+        // This thread would only wait for the others. A server's has other things to do.
+        rayon::ThreadPoolBuilder::new().use_current_thread().build_global().ok();
+    }
     let terminal = Terminal::new();
     let result = match command {
         Command::Build(arguments) => build::run(arguments, config, &terminal),

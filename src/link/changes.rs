@@ -4,12 +4,12 @@ use rayon::prelude::*;
 
 use super::{History, LinkedNote, LinkedRelease, NoteId, ReleaseId};
 use crate::limits;
-use crate::model::{Note, PullRequest};
+use crate::model::{Few, Note, PullRequest};
 use crate::text::stable_hash;
 
 pub struct Change {
     /// Ascending.
-    pub notes: Vec<NoteId>,
+    pub notes: Few<NoteId>,
     /// Whether any of its notes says so, since a `.0` often drops the mark.
     pub action_required: bool,
 }
@@ -78,7 +78,9 @@ fn pr_key(pr: &PullRequest, home: Option<&str>) -> u64 {
 }
 
 fn repository_of(pr: &PullRequest) -> Option<&str> {
-    pr.url.as_deref()?.split('/').nth(4)
+    let url = pr.url.as_deref()?;
+    let mut ends = memchr::memchr_iter(b'/', url.as_bytes()).chain([url.len()]).skip(3);
+    Some(&url[ends.next()? + 1..ends.next()?])
 }
 
 pub fn tie(
@@ -168,7 +170,7 @@ pub fn collect(ties: &Ties, sources: &[&Note], notes: &mut [LinkedNote]) -> Vec<
     for (id, (&first, source)) in ties.change.iter().zip(sources).enumerate() {
         if first == id {
             notes[id].change = changes.len();
-            changes.push(Change { notes: Vec::new(), action_required: false });
+            changes.push(Change { notes: Few::new(), action_required: false });
         }
         (notes[id].change, notes[id].cluster) = (notes[first].change, ties.cluster[id]);
         let change = &mut changes[notes[id].change];

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::{Change, LinkedNote, NoteId, ReleaseId, Topic};
 use crate::config::ProjectConfig;
 use crate::limits;
-use crate::model::{Body, Note};
+use crate::model::{Body, Few, Name, Note};
 use crate::text::{excerpt, slug, strip_prefix_ignore_case};
 
 /// Gathers the spellings of names under their keys, and calls each by its commonest.
@@ -37,16 +37,16 @@ impl<'a> Names<'a> {
         self.spellings.get(spelling).map(|&(_, id)| id)
     }
 
-    fn ids(&self, spellings: &[String]) -> Vec<usize> {
+    fn ids(&self, spellings: &[Name]) -> Few<usize> {
         distinct(spellings.iter().filter_map(|name| self.id(name)))
     }
 }
 
-fn distinct(ids: impl Iterator<Item = usize>) -> Vec<usize> {
-    let mut all: Vec<usize> = ids.collect();
+fn distinct(ids: impl Iterator<Item = usize>) -> Few<usize> {
+    let mut all: Few<usize> = ids.collect();
     if all.len() > 1 && !all.is_sorted_by(|a, b| a < b) {
         let mut seen = foldhash::HashSet::default();
-        all.retain(|&id| seen.insert(id));
+        all.retain(|&mut id| seen.insert(id));
     }
     all
 }
@@ -75,7 +75,7 @@ pub fn assign(
         })
     };
     let are_sigs = sources().any(|note| !note.credits.sigs.is_empty()) || in_headings().next().is_some();
-    fn written(note: &Note, are_sigs: bool) -> &[String] {
+    fn written(note: &Note, are_sigs: bool) -> &[Name] {
         if are_sigs { &note.credits.sigs } else { &note.scopes }
     }
     let key_of = |name: &str| {
@@ -83,8 +83,7 @@ pub fn assign(
         config.group_aliases.get(&key).map_or(key, |meant| slug(meant))
     };
     let aliased = config.group_aliases.values().map(String::as_str);
-    let all =
-        sources().flat_map(|note| written(note, are_sigs)).map(String::as_str).chain(in_headings()).chain(aliased);
+    let all = sources().flat_map(|note| written(note, are_sigs)).map(Name::as_str).chain(in_headings()).chain(aliased);
     let names = Names::new(all, key_of);
 
     let by_heading = |text: &str| names.by_key.get(&key_of(sig_heading(text).unwrap_or(text))).copied();
@@ -125,9 +124,9 @@ fn inherit(change: &Change, notes: &mut [LinkedNote]) {
     if change.notes.len() == 1 || change.notes.iter().all(|&note| !notes[note].groups.is_empty()) {
         return;
     }
-    let mut of_cluster: HashMap<NoteId, Vec<usize>> = HashMap::default();
+    let mut of_cluster: HashMap<NoteId, Few<usize>> = HashMap::default();
     for note in change.notes.iter().map(|&note| &notes[note]).filter(|note| !note.groups.is_empty()) {
-        of_cluster.entry(note.cluster).or_default().extend(&note.groups);
+        of_cluster.entry(note.cluster).or_default().extend_from_slice(&note.groups);
     }
     of_cluster.values_mut().for_each(|groups| *groups = distinct(groups.iter().copied()));
     let of_change = distinct(change.notes.iter().flat_map(|&note| notes[note].groups.iter().copied()));
@@ -162,7 +161,7 @@ fn title_case(key: &str) -> String {
 
 pub fn contributors(sources: &[&Note], notes: &mut [LinkedNote]) -> Vec<Topic> {
     let mut names =
-        Names::new(sources.iter().flat_map(|note| &note.credits.authors).map(String::as_str), str::to_lowercase);
+        Names::new(sources.iter().flat_map(|note| &note.credits.authors).map(Name::as_str), str::to_lowercase);
     for (id, (source, note)) in sources.iter().zip(notes).enumerate() {
         note.authors = names.ids(&source.credits.authors);
         note.authors.iter().for_each(|&author| names.topics[author].notes.push(id));

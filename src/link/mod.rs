@@ -18,12 +18,13 @@ mod upgrades;
 use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashMapExt, HashSet};
+use compact_str::format_compact;
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use crate::config::ProjectConfig;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits;
-use crate::model::{Body, Changelog, Date, DocumentationLink, Kind, Note, Release, Repository, Version};
+use crate::model::{Body, Changelog, Date, DocumentationLink, Few, Kind, Name, Note, Release, Repository, Version};
 use crate::text::{short_hash, slug, stable_hash};
 pub use changes::Change;
 pub use coverage::Coverage;
@@ -105,7 +106,7 @@ pub struct LinkedNote {
     pub release: Option<ReleaseId>,
     index: usize,
     /// Unique within its release.
-    pub anchor: String,
+    pub anchor: Name,
     pub kind: Kind,
     pub change: usize,
     /// The same for notes with the same words.
@@ -114,9 +115,9 @@ pub struct LinkedNote {
     pub statement: u64,
     /// Shared by the notes of a change that PR numbers tie together. Any other tie is an inference.
     pub cluster: NoteId,
-    pub groups: Vec<usize>,
-    pub authors: Vec<usize>,
-    pub gates: Vec<usize>,
+    pub groups: Few<usize>,
+    pub authors: Few<usize>,
+    pub gates: Few<usize>,
 }
 
 /// A group, contributor or feature gate, with its notes in ascending order.
@@ -254,13 +255,12 @@ fn number(sources: Vec<Arc<Release>>, input: &Input) -> (Vec<LinkedRelease>, Vec
 fn unlinked_notes(release: Option<ReleaseId>, body: &Body) -> impl Iterator<Item = LinkedNote> {
     let mut uses: HashMap<u64, usize> = HashMap::with_capacity(body.notes.len());
     body.notes.iter().enumerate().map(move |(index, note)| {
-        let base = note
-            .credits
-            .prs
-            .first()
-            .map_or_else(|| format!("note-{}", short_hash(&note.text)), |pr| format!("pr-{}", pr.number));
+        let base = note.credits.prs.first().map_or_else(
+            || format_compact!("note-{}", short_hash(&note.text)),
+            |pr| format_compact!("pr-{}", pr.number),
+        );
         let count = uses.entry(stable_hash(&base)).and_modify(|count| *count += 1).or_insert(1);
-        let anchor = if *count == 1 { base } else { format!("{base}-{count}") };
+        let anchor = if *count == 1 { base } else { format_compact!("{base}-{count}") };
         let wording = note.wording.unwrap_or_else(|| stable_hash(&note.text));
         LinkedNote {
             wording,
@@ -271,9 +271,9 @@ fn unlinked_notes(release: Option<ReleaseId>, body: &Body) -> impl Iterator<Item
             kind: Kind::Other,
             change: 0,
             cluster: 0,
-            groups: Vec::new(),
-            authors: Vec::new(),
-            gates: Vec::new(),
+            groups: Few::new(),
+            authors: Few::new(),
+            gates: Few::new(),
         }
     })
 }
@@ -347,8 +347,8 @@ impl Project {
 
     /// How many changes some notes describe.
     pub fn count_changes(&self, notes: impl IntoIterator<Item = NoteId>) -> usize {
-        let mut changes: Vec<usize> = notes.into_iter().map(|note| self.notes[note].change).collect();
-        changes.sort_unstable();
-        changes.chunk_by(|a, b| a == b).count()
+        let notes = notes.into_iter();
+        let mut seen = HashSet::with_capacity(notes.size_hint().0);
+        notes.filter(|&note| seen.insert(self.notes[note].change)).count()
     }
 }

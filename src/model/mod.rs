@@ -12,3 +12,8 @@ pub use kind::Kind;
 pub use release::*;
 pub use repository::Repository;
 pub use version::Version;
+
+// Most notes have one or two of each thing, with short names. Kept in place, those cost no trip to memory.
+pub type Few<T> = smallvec::SmallVec<[T; 2]>;
+pub type MostlyOne<T> = smallvec::SmallVec<[T; 1]>;
+pub type Name = compact_str::CompactString;

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use compact_str::ToCompactString;
 use serde::Serialize;
 
-use super::{Date, Html, Kind, Repository, Version};
+use super::{Date, Few, Html, Kind, MostlyOne, Name, Repository, Version};
 use crate::diagnostic::{Diagnostic, Origin};
 use crate::text::SourceFile;
 
@@ -169,7 +170,7 @@ pub struct Note {
     pub action_required: bool,
     pub credits: Credits,
     /// From `**scope:**` and the like.
-    pub scopes: Vec<String>,
+    pub scopes: Vec<Name>,
     /// The names that the text calls feature gates.
     pub gates: Vec<String>,
     pub areas: Vec<String>,
@@ -179,11 +180,11 @@ pub struct Note {
 /// What a trailer says.
 #[derive(Clone, Debug, Default)]
 pub struct Credits {
-    pub prs: Vec<PullRequest>,
-    pub commits: Vec<Commit>,
-    pub authors: Vec<String>,
+    pub prs: MostlyOne<PullRequest>,
+    pub commits: MostlyOne<Commit>,
+    pub authors: MostlyOne<Name>,
     /// As written, less the word "SIG".
-    pub sigs: Vec<String>,
+    pub sigs: Few<Name>,
 }
 
 #[derive(Clone, Debug)]
@@ -206,8 +207,8 @@ impl PullRequest {
         }
     }
 
-    pub fn label(&self) -> String {
-        [if self.is_merge_request { "!" } else { "#" }, &self.number.to_string()].concat()
+    pub fn label(&self) -> Name {
+        Name::const_new(if self.is_merge_request { "!" } else { "#" }) + &self.number.to_compact_string()
     }
 }
 

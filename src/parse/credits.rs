@@ -1,7 +1,9 @@
 //! Reads single credits: a PR, a commit, an author or a list of SIGs. `trailer` says where they stand.
 
+use smallvec::{Array, SmallVec};
+
 use super::{Context, autolink};
-use crate::model::{Commit, Credits, PullRequest};
+use crate::model::{Commit, Credits, Few, Name, PullRequest};
 use crate::text::{after_web_scheme, is_one_of, split_at_byte, strip_prefix_ignore_case};
 
 /// Words that may stand between credits.
@@ -31,7 +33,11 @@ pub fn linked_pr(url: &str) -> Option<PullRequest> {
 }
 
 /// Only the nearest are compared, so that an absurdly long list stays linear.
-pub fn extend_with_new<T>(to: &mut Vec<T>, more: impl IntoIterator<Item = T>, same: impl Fn(&T, &T) -> bool) {
+pub fn extend_with_new<A: Array>(
+    to: &mut SmallVec<A>,
+    more: impl IntoIterator<Item = A::Item>,
+    same: impl Fn(&A::Item, &A::Item) -> bool,
+) {
     for one in more {
         if !to.iter().rev().take(64).any(|kept| same(kept, &one)) {
             to.push(one);
@@ -40,7 +46,7 @@ pub fn extend_with_new<T>(to: &mut Vec<T>, more: impl IntoIterator<Item = T>, sa
 }
 
 pub fn join(mut first: Credits, second: Credits) -> Credits {
-    fn add<T>(to: &mut Vec<T>, more: Vec<T>, same: impl Fn(&T, &T) -> bool) {
+    fn add<A: Array>(to: &mut SmallVec<A>, more: SmallVec<A>, same: impl Fn(&A::Item, &A::Item) -> bool) {
         if to.is_empty() {
             return *to = more;
         }
@@ -53,10 +59,10 @@ pub fn join(mut first: Credits, second: Credits) -> Credits {
     first
 }
 
-pub fn sig_names(list: &str) -> Vec<String> {
-    let mut names = Vec::new();
+pub fn sig_names(list: &str) -> Few<Name> {
+    let mut names = Few::new();
     for part in list.split(',') {
-        let mut name = String::new();
+        let mut name = Name::default();
         for word in part.split(' ').map(|word| word.trim_end_matches('.')).chain(["and"]) {
             match word {
                 "and" => {
@@ -159,13 +165,11 @@ impl<'a> Cursor<'a> {
         let credits = &mut self.credits;
         if let Some(pr) = pull_request(number, url) {
             if credits.prs.iter().all(|known| known.number != pr.number) {
-                credits.prs.reserve_exact(1);
                 credits.prs.push(pr);
             }
         } else if let Some(handle) = author(label, url, self.follows_pr || !credits.prs.is_empty()) {
             if !credits.authors.iter().any(|known| known.eq_ignore_ascii_case(handle)) {
-                credits.authors.reserve_exact(1);
-                credits.authors.push(handle.to_owned());
+                credits.authors.push(handle.into());
             }
         } else if autolink::is_commit_hash(code)
             || (code.len() >= 6

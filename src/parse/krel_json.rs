@@ -11,7 +11,8 @@ use super::markdown::{self, Style};
 use super::{Context, gate, heading, note, tags};
 use crate::diagnostic::Diagnostic;
 use crate::model::{
-    Body, Changelog, Credits, DocumentationLink, Heading, Item, Kind, Note, PullRequest, Release, Role, Section,
+    Body, Changelog, Credits, DocumentationLink, Heading, Item, Kind, MostlyOne, Name, Note, PullRequest, Release,
+    Role, Section,
 };
 use crate::text::{SourceFile, printable, slug};
 
@@ -145,10 +146,10 @@ fn to_note(entry: Entry, context: &Context) -> Note {
         wording: note::wording(&rendered.text),
         gates: gate::declared(&rendered.text),
         credits: Credits {
-            prs: vec![PullRequest { number: entry.pr_number, disputed: None, url, is_merge_request: false }],
-            commits: Vec::new(),
-            authors: all_clean(entry.author.map(|author| vec![author])),
-            sigs: all_clean(entry.sigs),
+            prs: [PullRequest { number: entry.pr_number, disputed: None, url, is_merge_request: false }].into(),
+            commits: MostlyOne::new(),
+            authors: all_clean(entry.author.map(|author| vec![author])).into_iter().map(Name::from).collect(),
+            sigs: all_clean(entry.sigs).into_iter().map(Name::from).collect(),
         },
         areas: all_clean(entry.areas),
         documentation: links

@@ -159,6 +159,9 @@ fn title_of(line: Line<'_>, shape: Shape) -> Line<'_> {
 fn underlined(lines: &mut [Line], at: usize) -> Option<usize> {
     let (line, under) = (lines[at], *lines.get(at + 1)?);
     let mark = *under.text.as_bytes().first()?;
+    if under.text.bytes().any(|b| b != mark) {
+        return None;
+    }
     let spans_title = || under.text.len() > 3 && under.text.len() >= line.text.chars().count();
     let level = match mark {
         b'=' => 1,
@@ -174,7 +177,6 @@ fn underlined(lines: &mut [Line], at: usize) -> Option<usize> {
         && line.indent < 2
         && under.indent < 2
         && under.text.len() >= 2
-        && under.text.bytes().all(|b| b == mark)
         && !line.text.starts_with(['`', '<', '|', '>'])
         && !line.text.contains("]: ")
         // Under a longer paragraph, a short run of dashes is meant as a rule.

@@ -13,7 +13,7 @@ use super::raw_html::{self, OpenTags};
 use super::{Context, credits};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
-use crate::model::{Html, PullRequest, Slot};
+use crate::model::{Html, MostlyOne, PullRequest, Slot};
 use crate::text::{ByteSet, printable, push_escaped};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +36,7 @@ pub struct Rendered {
     pub html: Html,
     pub text: String,
     pub first_link: Option<String>,
-    pub linked_prs: Vec<PullRequest>,
+    pub linked_prs: MostlyOne<PullRequest>,
     /// Nothing but a heading or a bold line, as when a PR template was left unfilled.
     pub is_lone_heading: bool,
 }

@@ -1,13 +1,13 @@
 //! What a note says of itself: `[BUGFIX]`, `feat(cli)!:`, `**scope:**`, "action required".
 
 use super::vocabulary::{self, Topic};
-use crate::model::Kind;
+use crate::model::{Kind, Name};
 use crate::text::{is_one_of, slug, strip_prefix_ignore_case, strip_suffix_ignore_case, words};
 
 #[derive(Default)]
 pub struct Tags {
     pub kind: Option<Kind>,
-    pub scopes: Vec<String>,
+    pub scopes: Vec<Name>,
     pub is_breaking: bool,
 }
 
@@ -54,8 +54,7 @@ impl Tags {
                 )
                 && !requires_action(name)
         };
-        self.scopes
-            .extend(list.split(',').map(|name| name.trim_matches([' ', '`'])).filter(is_scope).map(str::to_owned));
+        self.scopes.extend(list.split(',').map(|name| name.trim_matches([' ', '`'])).filter(is_scope).map(Name::from));
     }
 }
 
@@ -114,8 +113,8 @@ fn one_tag(text: &str, tags: &mut Tags) -> Option<usize> {
         let is_tag = (inner.starts_with(char::is_uppercase) || inner.contains('(')) && !inner.ends_with("()");
         is_tag.then(|| conventional(inner, tags))?.map(|()| after)?
     } else {
-        let (inner, after) = text.split_once([':', '：']).filter(|(inner, _)| inner.len() <= LONGEST_TAG)?;
-        conventional(inner, tags).map(|()| after)?
+        let (inner, _) = text[..text.ceil_char_boundary(LONGEST_TAG + 1)].split_once([':', '：'])?;
+        conventional(inner, tags).map(|()| &text[text.ceil_char_boundary(inner.len() + 1)..])?
     };
     Some(text.len() - after.len())
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Context;
 use super::credits::{Cursor, join, number_in_url, sig_names};
 use crate::limits;
-use crate::model::{Commit, Credits};
+use crate::model::{Commit, Credits, Few, Name};
 use crate::text::{is_one_of, strip_prefix_ignore_case, strip_suffix_ignore_case};
 
 /// Credits, and the bytes of the line that they take up.
@@ -137,10 +137,10 @@ fn link_before_sentence<'a>(line: &'a str, context: &'a Context) -> Option<(Cred
 fn digit_hash(line: &str) -> Option<(Credits, &str)> {
     let (hash, rest) = line.split_at_checked(7).filter(|(hash, _)| hash.bytes().all(|b| b.is_ascii_digit()))?;
     let text = rest.strip_prefix(": ")?;
-    Some((Credits { commits: vec![Commit { hash: hash.to_owned(), url: None }], ..Credits::default() }, text))
+    Some((Credits { commits: [Commit { hash: hash.to_owned(), url: None }].into(), ..Credits::default() }, text))
 }
 
-fn without_sigs(text: &str) -> (&str, Vec<String>) {
+fn without_sigs(text: &str) -> (&str, Few<Name>) {
     let bracketed = || {
         let (before, list) = text.trim_end_matches('.').strip_suffix(']')?.rsplit_once('[')?;
         Some((before, strip_prefix_ignore_case(list, "SIG ")?))
@@ -152,7 +152,7 @@ fn without_sigs(text: &str) -> (&str, Vec<String>) {
             .or(strip_prefix_ignore_case(words, "sig-").filter(|name| !name.contains(' ')))?;
         Some((&text[..at], list))
     };
-    bracketed().or_else(courtesy).map_or((text, Vec::new()), |(before, list)| (before, sig_names(list)))
+    bracketed().or_else(courtesy).map_or((text, Few::new()), |(before, list)| (before, sig_names(list)))
 }
 
 /// Takes one group of credits off the end of `text`.

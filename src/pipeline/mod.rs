@@ -35,6 +35,8 @@ pub struct Inputs {
     pub config: Config,
     found: Vec<Found>,
     customisation: Customisation,
+    /// A fault in it matters only to the commands that render.
+    theme: Result<site::Theme>,
     pages: Vec<parse::Page>,
     local_files: site::LocalFiles,
     pub warnings: Vec<Diagnostic>,
@@ -69,7 +71,8 @@ impl Pipeline {
             warnings: &mut warnings,
             hints: Vec::new(),
         };
-        let found = finder.projects()?;
+        let (found, theme) = rayon::join(|| finder.projects(), || site::Theme::load(&config, &customisation));
+        let found = found?;
         let hints = finder.hints;
         self.reader.forget_unused();
         self.watched.extend(dates::tag_stores(&found));
@@ -83,7 +86,7 @@ impl Pipeline {
             return Err(error.clone());
         }
         let local_files = images::local_files(&found, &pages, &config, &mut self.watched)?;
-        Ok(Inputs { config, found, customisation, pages, local_files, warnings, hints })
+        Ok(Inputs { config, found, customisation, theme, pages, local_files, warnings, hints })
     }
 }
 
@@ -161,16 +164,15 @@ impl Inputs {
 
     /// The site, and all warnings.
     pub fn into_site(mut self) -> Result<(Site, Vec<Diagnostic>)> {
-        let (config, customisation) = (self.config.clone(), std::mem::take(&mut self.customisation));
-        let (theme, projects) = rayon::join(|| site::Theme::load(&config, &customisation), || self.link());
+        let projects = self.link();
         let hashes = self.found.iter().flat_map(|project| &project.files).flat_map(|file| file.hash.to_le_bytes());
         let input = site::Input {
             stamp: stable_hash(hashes.collect::<Vec<u8>>()),
-            theme: theme?,
-            config,
+            theme: self.theme?,
+            config: self.config,
             projects: projects?,
             pages: self.pages,
-            static_files: customisation.static_files,
+            static_files: self.customisation.static_files,
             local_files: self.local_files,
         };
         Ok((Site::new(input)?, self.warnings))

@@ -98,6 +98,7 @@ impl Theme {
             layers.assets.insert(logo.name.clone(), logo.bytes()?.into());
         }
 
+        ahash::random_state::set_random_source(SameSeed).ok();
         let mut tera = Tera::new();
         tera.set_fallback_prefixes(["theme/", "builtin/"])
             .and_then(|()| tera.add_raw_templates(&layers.templates))
@@ -150,6 +151,15 @@ impl Theme {
 
     pub(super) fn asset(&self, index: usize) -> &[u8] {
         &self.assets[index].1
+    }
+}
+
+/// By default each of Tera's many small maps takes a new seed from one counter, for which all cores then queue.
+struct SameSeed;
+
+impl ahash::random_state::RandomSource for SameSeed {
+    fn gen_hasher_seed(&self) -> usize {
+        0
     }
 }
 

@@ -1,12 +1,13 @@
 //! What can be found. A later document ranks above an earlier one that matches as well, so the
 //! changes come last, from the oldest to the newest.
 
+use compact_str::ToCompactString;
 use foldhash::HashSet;
 
 use super::tokens::{self, Tokeniser};
 use crate::diagnostic::Result;
 use crate::link::{NoteId, ReleaseId};
-use crate::model::{Item, Role};
+use crate::model::{Few, Item, Role};
 use crate::site::scope::{Place, Scope};
 use crate::site::{Site, context_of};
 use crate::text::counted;
@@ -110,10 +111,10 @@ impl Document<'_> {
     }
 
     /// The notes of a change that differ in their words, the representative first.
-    fn wordings(&self, representative: NoteId) -> Vec<NoteId> {
+    fn wordings(&self, representative: NoteId) -> Few<NoteId> {
         let project = &self.scope.project;
         let wording = |note: NoteId| project.notes[note].wording;
-        let mut notes = vec![representative];
+        let mut notes = Few::from_slice(&[representative]);
         for &copy in &project.change_of(representative).notes {
             if notes.iter().all(|&kept| wording(kept) != wording(copy)) {
                 notes.push(copy);
@@ -149,7 +150,7 @@ impl Document<'_> {
                 let mut last = None;
                 for (_, copy) in copies.filter(|&(same, _)| last.replace(same) != Some(same)) {
                     let credits = &project.source(copy).credits;
-                    credits.prs.iter().for_each(|pr| tokeniser.term(&pr.number.to_string()));
+                    credits.prs.iter().for_each(|pr| tokeniser.term(&pr.number.to_compact_string()));
                     credits.authors.iter().for_each(|author| tokeniser.term(author.trim_end_matches("[bot]")));
                     credits.commits.iter().for_each(|commit| tokeniser.term(&commit.hash));
                 }
