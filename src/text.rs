@@ -142,6 +142,15 @@ pub fn slug(text: &str) -> String {
     joined.to_lowercase()
 }
 
+/// At most so many bytes from the start, in whole characters.
+pub fn first_bytes(text: &str, most: usize) -> &str {
+    &text[..text.floor_char_boundary(most)]
+}
+
+pub fn last_bytes(text: &str, most: usize) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(most))..]
+}
+
 pub fn strip_prefix_ignore_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (head, rest) = text.split_at_checked(prefix.len())?;
     head.eq_ignore_ascii_case(prefix).then_some(rest)
@@ -167,7 +176,7 @@ pub fn excerpt(text: &str, limit: usize) -> Cow<'_, str> {
     if text.len() <= limit {
         return Cow::Borrowed(text);
     }
-    let head = &text[..text.floor_char_boundary(limit)];
+    let head = first_bytes(text, limit);
     let cut = head.rfind(' ').filter(|&at| at > limit / 2).unwrap_or(head.len());
     Cow::Owned([head[..cut].trim_end_matches([',', '.', ':', ';']), "…"].concat())
 }

@@ -23,7 +23,8 @@ pub fn collect(notes: &[&Note]) -> Vec<Topic> {
             let names = &names;
             capitalised_words(&note.text).filter_map(move |(before, word, after)| {
                 let gate = names.id(word)?;
-                Some((gate, id, note.gates.iter().any(|declared| declared == word) || speaks_of_gates(before, after)))
+                let is_declared = note.gates.binary_search_by(|declared| declared.as_str().cmp(word)).is_ok();
+                Some((gate, id, is_declared || speaks_of_gates(before, after)))
             })
         })
         .collect();

@@ -171,7 +171,7 @@ pub struct Note {
     pub credits: Credits,
     /// From `**scope:**` and the like.
     pub scopes: Vec<Name>,
-    /// The names that the text calls feature gates.
+    /// The names that the text calls feature gates, sorted.
     pub gates: Vec<String>,
     pub areas: Vec<String>,
     pub documentation: Vec<DocumentationLink>,

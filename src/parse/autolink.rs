@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::model::{Slot, Version};
-use crate::text::is_one_of;
+use crate::text::{first_bytes, is_one_of};
 
 pub enum Found {
     Url,
@@ -86,12 +86,11 @@ fn reference(text: &str, word: &str, with_releases: bool) -> Option<(Found, usiz
     let slot = |slot, skip| Some((Found::Slot(slot, skip), name.len()));
     match text.as_bytes()[0] {
         b'h' => url_length(text).map(|length| (Found::Url, length)),
-        b'C' => cve_length(text).map(|length| (Found::Slot(Slot::Cve, 0), length)),
         b'#' if is_number(&name[1..]) => slot(Slot::Issue, 1),
         b'!' if is_number(&name[1..]) => slot(Slot::MergeRequest, 1),
         b'@' => {
             let (handle, after) = (&name[1..], &text[name.len()..]);
-            let noun = after.split([' ', '.', ',']).nth(1).unwrap_or_default();
+            let noun = first_bytes(after, 64).split([' ', '.', ',']).nth(1).unwrap_or_default();
             let is_code = handle.contains(['_', '.'])
                 || after.starts_with('(')
                 || is_one_of(handle, CODE_NAMES)
@@ -123,9 +122,13 @@ pub fn find(text: &str, with_releases: bool) -> impl Iterator<Item = (Found, Ran
             if !is_sign && !first.is_ascii_alphanumeric() {
                 continue;
             }
+            // An id ends within its word, so many in a row would each be read to the word's end.
+            if let Some(length) = cve_length(&text[start..]) {
+                at = start + length;
+                return Some((Found::Slot(Slot::Cve, 0), start..at));
+            }
             at += bytes[at..].iter().take_while(|&&b| is_joined(b)).count();
-            let is_after_sign =
-                start > 0 && matches!(bytes[start - 1], b'#' | b'@' | b':' | b'=') && first != b'h' && first != b'C';
+            let is_after_sign = start > 0 && matches!(bytes[start - 1], b'#' | b'@' | b':' | b'=') && first != b'h';
             if let Some((found, length)) =
                 reference(&text[start..], &text[start..at], with_releases).filter(|_| !is_after_sign)
             {

@@ -1,6 +1,10 @@
 //! The names that a note calls feature gates.
 
-use crate::text::{is_one_of, strip_prefix_ignore_case};
+use crate::text::{first_bytes, is_one_of, last_bytes, strip_prefix_ignore_case};
+
+// A text need not have spaces, so the search for a word's end has a bound of its own.
+const LIST_BYTES: usize = 2048;
+const WORD_BYTES: usize = 64;
 
 /// `InPlacePodResize` is; `GA`, `APIs` and `Removed` are not.
 fn is_camel_case(word: &str) -> bool {
@@ -19,7 +23,7 @@ fn phrases(text: &str) -> impl Iterator<Item = (&str, &str)> {
         let rest = strip_prefix_ignore_case(rest, "gate").or(strip_prefix_ignore_case(rest, "flag"))?;
         let rest = rest.strip_prefix(['s', 'd']).unwrap_or(rest);
         let is_whole = !text[..at].ends_with(char::is_alphanumeric) && !rest.starts_with(char::is_alphanumeric);
-        is_whole.then(|| (&text[..at], rest))
+        is_whole.then(|| (last_bytes(&text[..at], LIST_BYTES), first_bytes(rest, LIST_BYTES)))
     })
 }
 
@@ -48,6 +52,7 @@ fn listed<'a>(words: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a 
         .flatten()
 }
 
+/// Sorted.
 pub fn declared(text: &str) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
     for (before, after) in phrases(text) {
@@ -79,6 +84,6 @@ pub fn speaks_of_gates(before: &str, after: &str) -> bool {
     };
     after.starts_with("=true")
         || after.starts_with("=false")
-        || after.split_whitespace().take(1).any(is_telling)
-        || before.split_whitespace().rev().take(1).any(is_telling)
+        || first_bytes(after, WORD_BYTES).split_whitespace().take(1).any(is_telling)
+        || last_bytes(before, WORD_BYTES).split_whitespace().rev().take(1).any(is_telling)
 }

@@ -2,7 +2,9 @@
 
 use super::vocabulary::{self, Topic};
 use crate::model::{Kind, Name};
-use crate::text::{is_one_of, slug, strip_prefix_ignore_case, strip_suffix_ignore_case, words};
+use crate::text::{
+    first_bytes, is_one_of, last_bytes, slug, strip_prefix_ignore_case, strip_suffix_ignore_case, words,
+};
 
 #[derive(Default)]
 pub struct Tags {
@@ -70,7 +72,7 @@ pub fn read(source: &str) -> Tags {
     let mut rest = vocabulary::without_shortcode(source);
     for _ in 0..4 {
         rest = rest.trim_start_matches(|c: char| c == ' ' || (!c.is_ascii() && !c.is_alphanumeric() && c != '【'));
-        let head = &rest[..rest.floor_char_boundary(2 * LONGEST_TAG)];
+        let head = first_bytes(rest, 2 * LONGEST_TAG);
         let Some(taken) = one_tag(head, &mut tags) else { break };
         rest = &rest[taken..];
     }
@@ -171,7 +173,7 @@ pub fn requires_action(text: &str) -> bool {
             let before = strip_suffix_ignore_case(before, "action").or(strip_suffix_ignore_case(before, "actions"))?;
             (!before.ends_with(char::is_alphanumeric)).then_some(before)
         };
-        marker().is_some_and(|before| !is_denied(&before[before.ceil_char_boundary(before.len().saturating_sub(40))..]))
+        marker().is_some_and(|before| !is_denied(last_bytes(before, 40)))
     });
     let marks_break = memchr::memchr2_iter(b'K', b'k', text.as_bytes()).any(|at| {
         let (before, after) = text.split_at(at);
@@ -182,15 +184,13 @@ pub fn requires_action(text: &str) -> bool {
                     && ["king)", "king]", "king change)", "king change]"].iter().any(|end| after.starts_with(end))
             })
         };
-        shouted
-            .or_else(bracketed)
-            .is_some_and(|before| !is_denied(&before[before.ceil_char_boundary(before.len().saturating_sub(12))..]))
+        shouted.or_else(bracketed).is_some_and(|before| !is_denied(last_bytes(before, 12)))
     });
     marks_action || marks_break
 }
 
 /// "No action required" excuses a note in an urgent section only when it is said first, and so of everyone.
 pub fn opens_with_no_action(text: &str) -> bool {
-    let opening = slug(&text[..text.floor_char_boundary(24)]);
+    let opening = slug(first_bytes(text, 24));
     ["no-action", "no-user-action"].iter().any(|phrase| opening.starts_with(phrase))
 }

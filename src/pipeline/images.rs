@@ -9,7 +9,9 @@ use crate::git::Git;
 use crate::parse::Page;
 use crate::site::LocalFiles;
 use crate::source::{Boundary, File};
-use crate::text::{SourceFile, is_one_of, join_relative, short_hash, slug, stem_and_extension, with_slashes};
+use crate::text::{
+    SourceFile, first_bytes, is_one_of, join_relative, short_hash, slug, stem_and_extension, with_slashes,
+};
 
 const IMAGE_TYPES: &[&str] = &["png", "jpg", "jpeg", "gif", "webp", "avif", "svg"];
 
@@ -67,7 +69,7 @@ fn add_images(
             && let Ok(bytes) = std::fs::read(&path)
             && !(extension.eq_ignore_ascii_case("svg") && may_run(&bytes))
         {
-            let stem = slug(&stem[..stem.floor_char_boundary(60)]);
+            let stem = slug(first_bytes(stem, 60));
             let name = format!("images/{stem}-{}.{}", short_hash(bytes), extension.to_ascii_lowercase());
             local.images.insert((source.path.clone(), address.clone()), File { name, path });
         }

@@ -11,7 +11,7 @@ use super::{Site, paths};
 use crate::link::ReleaseId;
 use crate::model::{Html, Piece, Slot, Version};
 use crate::parse::Address;
-use crate::text::{SourceFile, join_relative, push_escaped, push_href, slug};
+use crate::text::{SourceFile, first_bytes, join_relative, push_escaped, push_href, slug};
 
 /// The ids of headings, and how GitHub's anchors map to releases. Each is worked out when first needed.
 pub struct Anchors {
@@ -46,7 +46,7 @@ impl Scope {
         self.anchors.sections[release.unwrap_or(self.releases.len())].get_or_init(|| {
             let mut uses: HashMap<String, usize> = HashMap::default();
             let id = |text: &str| {
-                let base = slug(&text[..text.floor_char_boundary(100)]);
+                let base = slug(first_bytes(text, 100));
                 let is_taken =
                     base.is_empty() || ["pr-", "note-", "page-", "line-"].iter().any(|own| base.starts_with(own));
                 let base = if is_taken { format!("section-{base}") } else { base };

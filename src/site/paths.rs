@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::text::{is_one_of, short_hash};
+use crate::text::{first_bytes, is_one_of, short_hash};
 
 /// Stands for the way to the site's root until a file is finished, so that pages at any depth can
 /// share one rendered note. Source text holds no control characters, so it cannot forge this.
@@ -58,7 +58,7 @@ impl Names {
     pub fn claim(&mut self, wanted: &str) -> String {
         let parts = wanted.split(|c: char| !c.is_alphanumeric() && !"._+-".contains(c)).filter(|part| !part.is_empty());
         let whole = parts.collect::<Vec<_>>().join("-");
-        let plain = whole[..whole.floor_char_boundary(LONGEST_NAME)].trim_matches(['.', '-']);
+        let plain = first_bytes(&whole, LONGEST_NAME).trim_matches(['.', '-']);
         let stem = plain.split('.').next().unwrap_or(plain);
         let is_device = is_one_of(stem, &["con", "prn", "aux", "nul"])
             || (stem.len() == 4 && is_one_of(stem.trim_end_matches(|c: char| c.is_ascii_digit()), &["com", "lpt"]));

@@ -54,6 +54,11 @@ fn repetition_stays_linear() {
         "http://a)",
         "#1 ",
         "feature gate AaBbb ",
+        "feature gates AaBbbN, AaCccN, AaDddN, AaEeeN, AaFffN, AaGggN. ",
+        "→feature-gate",
+        "AaBbb,",
+        "CVE-2099-1234",
+        "(@ab",
         "action required ",
         "![",
         "\n```a",
@@ -70,7 +75,7 @@ fn repetition_stays_linear() {
     ];
     for unit in units {
         let site = TestSite::with(&format!(
-            "## 1.0.0\n\n- a {}",
+            "## 1.0.0\n\n- The feature gate AaBbb\n- a {}",
             (1..20_000).map(|count| unit.replace('N', &count.to_string())).collect::<String>()
         ));
         let capped = "ulimit -t 20; ulimit -d 4000000; exec \"$0\" check";

@@ -10,7 +10,7 @@ use crate::link::{NoteId, ReleaseId};
 use crate::model::{Few, Item, Role};
 use crate::site::scope::{Place, Scope};
 use crate::site::{Site, context_of};
-use crate::text::counted;
+use crate::text::{counted, first_bytes};
 
 /// Prose is cut into passages of about this many bytes. Shorter prose is a link or a label.
 const PASSAGE: std::ops::Range<usize> = 30..600;
@@ -81,7 +81,7 @@ fn passages(scope: &Scope) -> impl Iterator<Item = Subject<'_>> {
                 let mut rest = text.as_str();
                 let is_wanted = (text.len() >= PASSAGE.start || linked.notes.is_empty()) && seen.insert(text);
                 while is_wanted && !rest.is_empty() {
-                    let head = &rest[..rest.floor_char_boundary(PASSAGE.end)];
+                    let head = first_bytes(rest, PASSAGE.end);
                     let end = head
                         .rfind(". ")
                         .or(head.rfind(' '))
