@@ -1,6 +1,7 @@
 //! Reads the lines of one note.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use super::credits::join;
 use super::lines::{self, Line, Shape};
@@ -11,6 +12,11 @@ use crate::text::{is_unspaced, stable_hash};
 
 /// With fewer words, such as "NONE" or "Update dependencies", a text does not identify a change.
 const FEWEST_WORDS: usize = 4;
+
+/// Each ASCII letter or digit in lower case, and 0 for any other byte.
+static LOWER_LETTERS: LazyLock<[u8; 256]> = LazyLock::new(|| {
+    std::array::from_fn(|byte| Some(byte as u8).filter(u8::is_ascii_alphanumeric).map_or(0, |b| b.to_ascii_lowercase()))
+});
 
 /// `label` is the Markdown of the bullet above. An empty bullet is no note.
 pub fn read(lines: &[Line], label: Option<String>, in_urgent_section: bool, context: &Context) -> Option<Note> {
@@ -51,12 +57,12 @@ pub fn wording(text: &str) -> Option<u64> {
     // Two Chinese or Japanese characters count as a word.
     let mut half_words = 0;
     if text.is_ascii() {
-        letters = text.to_ascii_lowercase().into_bytes();
+        letters = vec![0; text.len()];
+        let lower = &*LOWER_LETTERS;
         // Without a branch for each byte, which the processor could not predict.
-        let kept = (0..letters.len()).fold(0, |kept, at| {
-            let byte = letters[at];
-            letters[kept] = byte;
-            kept + usize::from((byte.wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10))
+        let kept = text.bytes().map(|byte| lower[usize::from(byte)]).fold(0, |kept, letter| {
+            letters[kept] = letter;
+            kept + usize::from(letter != 0)
         });
         letters.truncate(kept);
     } else {

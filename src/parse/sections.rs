@@ -96,10 +96,10 @@ pub fn read(lines: &[Line], place: Place, context: &Context) -> Read {
         let index = read.body.sections.len();
         let blocks = list::blocks(lines, bullets_of(&part, lines, place, is_signed), part.heading.as_ref(), context);
         let built: Vec<_> =
-            blocks.into_par_iter().with_min_len(32).filter_map(|block| build(block, lines, &part, context)).collect();
+            blocks.into_par_iter().with_min_len(32).map(|block| build(block, lines, &part, context)).collect();
         let mut items = Vec::with_capacity(built.len());
-        read.body.notes.reserve(built.iter().filter(|one| one.is_err()).count());
-        for one in built {
+        read.body.notes.reserve(built.iter().flatten().filter(|one| one.is_err()).count());
+        for one in built.into_iter().flatten() {
             items.push(one.unwrap_or_else(|note| {
                 read.body.notes.push(Note { section: index, ..*note });
                 Item::Note(read.body.notes.len() - 1)
@@ -210,11 +210,10 @@ fn is_label(lines: &[Line], at: usize) -> bool {
     let stands_apart = at == 0
         || lines[at - 1].shape != Shape::Text && !lines[at - 1].is_bullet()
         || !line.text.contains(char::is_lowercase) && line.text.ends_with(':');
-    let is_one_span = !line.text.trim_matches(['*', ':']).contains("**");
     line.indent == 0
         && line.text.len() < 60
         && stands_apart
-        && is_one_span
+        && !line.text.trim_matches(['*', ':']).contains("**")
         && !line.text.ends_with('.')
         && !line.text.starts_with(['<', '[', '(', '>', '|'])
         && lines[at + 1..].iter().find(|next| !next.is_empty()).is_some_and(|next| {

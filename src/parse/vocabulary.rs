@@ -97,10 +97,10 @@ pub fn kind_of_heading(heading: &str) -> Option<Kind> {
         ["major" | "minor" | "patch", "changes"] => Some(Kind::Changed),
         ["known", ..] | [] => None,
         [first, ..] => {
+            let best = all.iter().filter_map(|word| kind_of_word(word)).min()?;
             let is_understood = all.iter().all(|word| has(FILLER, word) || kind_of_word(word).is_some());
             let is_telling = all.len() <= 5 && (has(TELLING, first) || has(TELLING, all[all.len() - 1]));
-            let best = all.iter().filter_map(|word| kind_of_word(word)).min();
-            best.filter(|_| is_understood || is_telling).map(|rank| KIND_WORDS[rank].0)
+            (is_understood || is_telling).then_some(KIND_WORDS[best].0)
         }
     };
     by_words().or_else(|| kind_of_emoji(heading))
@@ -149,15 +149,16 @@ pub fn topic_of_heading(heading: &str) -> Option<Topic> {
         }
         _ => {}
     }
-    let padded = format!("-{phrase}-");
+    let after_hyphens = phrase.match_indices('-').map(|(at, _)| at + 1);
+    let is_denied =
+        |at: usize| phrase[..at].rsplit('-').nth(1).is_some_and(|word| ["non", "no", "not"].contains(&word));
+    let starts: Vec<&str> =
+        [0].into_iter().chain(after_hyphens).filter(|&at| !is_denied(at)).map(|at| &phrase[at..]).collect();
     let says = |wanted: &str| {
-        padded.contains(wanted)
-            && padded.match_indices(wanted).any(|(at, _)| {
-                let (before, after) = (&padded[..at], &padded[at + wanted.len()..]);
-                before.ends_with('-')
-                    && after.starts_with('-')
-                    && !["-non-", "-no-", "-not-"].iter().any(|not| before.ends_with(not))
-            })
+        starts
+            .iter()
+            .filter_map(|start| start.strip_prefix(wanted))
+            .any(|after| after.is_empty() || after.starts_with('-'))
     };
     TOPIC_PHRASES.iter().find(|(_, phrases)| phrases.iter().any(|wanted| says(wanted))).map(|&(topic, _)| topic)
 }

@@ -6,7 +6,7 @@ use tera::Context;
 use super::pages::Page;
 use super::routes::{Content, Route};
 use super::scope::Scope;
-use super::{Site, context_of, paths};
+use super::{Site, paths};
 use crate::link::{NoteId, ReleaseId, within};
 use crate::model::{Date, Item};
 use crate::text::{excerpt, push_escaped};
@@ -52,7 +52,7 @@ pub fn feed(site: &Site, scope: Option<&Scope>, feed: Feed, path: &str) -> Conte
         (Feed::Security, _) => format!("{name} security"),
         _ => format!("{name} releases"),
     };
-    context_of(
+    Context::from(
         &view! { title, url: paths::url(path), page_url: paths::url(path.trim_end_matches("feed.xml")), entries },
     )
 }
@@ -177,5 +177,5 @@ pub fn sitemap(site: &Site, part: Option<usize>) -> Context {
             .map(|route| paths::url(route.path.trim_end_matches("index.html")))
             .collect()
     };
-    context_of(&view! { is_index, urls })
+    Context::from(&view! { is_index, urls })
 }

@@ -10,6 +10,14 @@ macro_rules! view {
             pub struct View<$($field),*> {
                 $(pub $field: $field),*
             }
+
+            impl<$($field: serde::Serialize),*> From<&View<$($field),*>> for tera::Context {
+                fn from(view: &View<$($field),*>) -> Self {
+                    let mut context = Self::new();
+                    $(context.insert(stringify!($field), &view.$field);)*
+                    context
+                }
+            }
         }
         record::View { $($field $(: $value)?),* }
     }};
@@ -35,7 +43,7 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
-use tera::{Context, Value};
+use tera::Value;
 
 use crate::config::{BaseUrl, Config};
 use crate::diagnostic::Result;
@@ -159,8 +167,4 @@ fn default_title(scopes: &[Scope]) -> String {
             .map_or("Release notes", |shared| shared.name())
             .to_owned(),
     }
-}
-
-fn context_of(view: &impl serde::Serialize) -> Context {
-    Context::from_serialize(view).expect("a view is a record")
 }

@@ -33,7 +33,7 @@ impl Site {
     /// Renders every file, on all cores, and hands each to `take` with its path.
     pub fn for_each_file(&self, take: impl Fn(&str, &[u8]) -> Result<()> + Sync) -> Result<()> {
         let render = |routes: &[&Route]| {
-            let each = routes.par_iter().with_max_len(16);
+            let each = routes.par_iter().with_max_len(4);
             each.try_for_each(|route| Buffers::with(|buffers| take(&route.path, self.render(route, buffers)?)))
         };
         // One line's files show the same notes, so they are made together, while those are in the processor's cache.

@@ -1,5 +1,6 @@
 //! A release's sections, as its page and an advisory's page show them.
 
+use compact_str::CompactStringExt;
 use rayon::prelude::*;
 use serde::Serialize;
 use tera::Value;
@@ -70,16 +71,15 @@ fn block(site: &Site, scope: &Scope, release: Option<ReleaseId>, run: &[Item], l
         Item::Note(first) => {
             let first = scope.project.notes_of(release).start + first;
             let notes = (first..first + run.len()).into_par_iter().with_min_len(256).map(|id| note(site, scope, id));
-            Value::from_serializable(
-                &view! { sort: "notes", notes: Value::from(notes.collect::<Result<Vec<Value>>>()?) },
-            )
+            let notes: Vec<Value> = notes.collect::<Result<_>>()?;
+            Value::from_serializable(&view! { sort: "notes", notes: Value::from(notes) })
         }
     })
 }
 
 fn note(site: &Site, scope: &Scope, id: NoteId) -> Result<Value> {
     let note = &scope.project.notes[id];
-    let groups = note.groups.iter().map(|&group| scope.groups[group].slug.as_str()).collect::<Vec<_>>().join(" ");
+    let groups = note.groups.iter().map(|&group| scope.groups[group].slug.as_str()).join_compact(" ");
     Ok(Value::from_serializable(&view! { id: &note.anchor, groups, html: scope.fragment(site, id)? }))
 }
 

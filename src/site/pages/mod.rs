@@ -16,7 +16,7 @@ use tera::{Context, Value};
 
 use super::links::Linker;
 use super::scope::Scope;
-use super::{Site, context_of, paths};
+use super::{Site, paths};
 use crate::diagnostic::Result;
 use crate::link::ReleaseId;
 use crate::model::Date;
@@ -57,9 +57,9 @@ impl View {
         template: &'static str,
         title: impl Into<String>,
         description: impl Into<String>,
-        fields: &impl Serialize,
+        fields: impl Into<Context>,
     ) -> Self {
-        Self { template, title: title.into(), description: description.into(), context: context_of(fields) }
+        Self { template, title: title.into(), description: description.into(), context: fields.into() }
     }
 }
 
@@ -97,12 +97,7 @@ pub fn context(site: &Site, scope: Option<&Scope>, page: Page, path: &str) -> Re
                 &view! { html: Linker::for_file(site, scope, None, &page.file).value(&page.html) },
             )
         }
-        Page::NotFound => View::new(
-            "404.html",
-            "Page not found",
-            "There is no such page.",
-            &std::collections::BTreeMap::<&str, ()>::new(),
-        ),
+        Page::NotFound => View::new("404.html", "Page not found", "There is no such page.", Context::new()),
     };
     let folder = path.trim_end_matches("index.html");
     let within = scope.and_then(|scope| folder.strip_prefix(&scope.prefix)).unwrap_or(folder);

@@ -3,13 +3,14 @@
 
 use compact_str::ToCompactString;
 use foldhash::HashSet;
+use tera::Context;
 
 use super::tokens::{self, Tokeniser};
 use crate::diagnostic::Result;
 use crate::link::{NoteId, ReleaseId};
 use crate::model::{Few, Item, Role};
+use crate::site::Site;
 use crate::site::scope::{Place, Scope};
-use crate::site::{Site, context_of};
 use crate::text::{counted, first_bytes};
 
 /// Prose is cut into passages of about this many bytes. Shorter prose is a link or a label.
@@ -205,6 +206,10 @@ impl Document<'_> {
             Subject::Passage { release, section, .. } => scope.section_url(Some(release), section),
             _ => self.place().url.clone(),
         };
-        site.theme.render("result.html", &context_of(&view! { sort, name: &self.place().name, url, text, fixed }), out)
+        site.theme.render(
+            "result.html",
+            &Context::from(&view! { sort, name: &self.place().name, url, text, fixed }),
+            out,
+        )
     }
 }

@@ -5,6 +5,7 @@ use foldhash::{HashMap, HashMapExt};
 use super::documents::Document;
 use super::postings::Places;
 use super::tokens::Tokeniser;
+use crate::model::Name;
 use crate::site::api;
 use crate::text::stable_hash;
 
@@ -13,7 +14,7 @@ const SHARD_BYTES: usize = 10_000;
 /// Each shard's first term, and its JSON.
 pub fn shards(documents: &[Document]) -> Vec<(String, Vec<u8>)> {
     // Keyed by hash, so that a look-up need not fetch the term to compare it.
-    let mut index: HashMap<u64, (Box<str>, Places)> = HashMap::with_capacity(2 * documents.len());
+    let mut index: HashMap<u64, (Name, Places)> = HashMap::with_capacity(2 * documents.len());
     for (id, document) in documents.iter().enumerate() {
         document.terms(&mut Tokeniser::new(|term: &str, position| {
             index.entry(stable_hash(term)).or_insert_with(|| (term.into(), Places::default())).1.push(id, position);
@@ -21,7 +22,7 @@ pub fn shards(documents: &[Document]) -> Vec<(String, Vec<u8>)> {
     }
     let mut terms: Vec<(&str, &str)> = index.values().map(|(term, places)| (&**term, places.text.as_str())).collect();
     // The browser compares strings by UTF-16 units, which differs from this order only for characters that take two.
-    terms.sort_unstable_by_key(|&(term, _)| term);
+    terms.sort_by_cached_key(|&(term, _)| (leading_bytes(term), term));
     if terms.iter().any(|(term, _)| !term.is_ascii() && term.chars().any(|c| c.len_utf16() > 1)) {
         terms.sort_by(|(a, _), (b, _)| a.encode_utf16().cmp(b.encode_utf16()));
     }
@@ -39,6 +40,11 @@ pub fn shards(documents: &[Document]) -> Vec<(String, Vec<u8>)> {
         (shortest_between(last, terms[0].0), json)
     };
     shards.map(|terms| shard(terms, std::mem::replace(&mut last, terms[terms.len() - 1].0))).collect()
+}
+
+/// Sorts as the text does, and spares most comparisons a look at it.
+fn leading_bytes(text: &str) -> u64 {
+    u64::from_be_bytes(std::array::from_fn(|at| text.as_bytes().get(at).copied().unwrap_or(0)))
 }
 
 /// The shortest start of `first` that sorts after `last`.
