@@ -83,17 +83,20 @@ export function mark(result, { clauses }) {
   const found = new Set();
   for (const node of texts) {
     const text = node.data;
-    for (const match of [...text.matchAll(any)].reverse()) {
+    const pieces = new DocumentFragment();
+    let done = 0;
+    for (const match of text.matchAll(any)) {
       const which = match.slice(1).findIndex(Boolean);
       // The S of `evictionSoft` is no plural.
       const end = match.index + match[0].replace(/(?<=[a-z])S$/, "").length;
       if (!isEdge(text[match.index - 1], text[match.index]) || !(patterns[which].isOpen || isEdge(text[end - 1], text[end]))) continue;
-      const range = new Range();
-      range.setStart(node, match.index);
-      range.setEnd(node, end);
-      range.surroundContents(document.createElement("mark"));
+      const marked = document.createElement("mark");
+      marked.append(text.slice(match.index, end));
+      pieces.append(text.slice(done, match.index), marked);
+      done = end;
       found.add(which);
     }
+    if (done > 0) node.replaceWith(pieces, text.slice(done));
   }
   return found.size;
 }
