@@ -3,12 +3,13 @@
 mod inputs;
 mod timing;
 
+use std::cell::Cell;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use timing::{Figure, Preview, alternate, is_installed, measure};
+use timing::{Figure, Preview, ROUNDS, alternate, is_installed, measure};
 
 /// `RELSITE` names another binary to time, such as an installed one.
 fn relsite(folder: &Path, arguments: &str) -> Command {
@@ -63,9 +64,13 @@ fn previews(ours: &Path, theirs: &Path, edit: &inputs::Edit) {
     row("`serve`, first page", first.expect("relsite always runs"), hugo_first.map(|figure| ("Hugo", figure)));
 
     let (our_preview, hugo_preview) = (start_ours(), start_hugo());
+    // Hugo looks for changes every 500 ms. The saves are spread evenly over that beat, as a person's would be.
+    let (beat, since) = (Duration::from_millis(500), Instant::now());
+    let saves = Cell::new(0);
     let save = |preview: &Preview, file: PathBuf, page: &str| {
-        // Hugo handles changes in batches, so a save should not follow the last too closely.
-        std::thread::sleep(std::time::Duration::from_millis(700));
+        let round = saves.replace(saves.get() + 1) / 2;
+        let due = beat * 3 * saves.get() + beat * round / ROUNDS;
+        std::thread::sleep(due.saturating_sub(since.elapsed()));
         let (word, started) = (edit.apply(&file), Instant::now());
         preview.wait_for(page, &word, started)
     };

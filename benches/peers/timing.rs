@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-const ROUNDS: usize = 7;
+pub const ROUNDS: u32 = 7;
 /// GNU time reports peak memory.
 const GNU_TIME: &str = "/usr/bin/time";
 
