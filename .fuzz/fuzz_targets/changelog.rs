@@ -28,7 +28,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         remote: None,
         tag_dates: Default::default(),
     };
-    let project = link::project(&input, &mut diagnostics);
-    (0..project.releases.len()).for_each(|to| drop(project.compare(to / 2, to)));
+    match link::project(&input, &mut diagnostics) {
+        Ok(project) => (0..project.releases.len()).for_each(|to| drop(project.compare(to / 2, to))),
+        Err(refusal) => diagnostics.push(refusal),
+    }
     diagnostics.iter().for_each(|diagnostic| drop(diagnostic.to_string()));
 });
