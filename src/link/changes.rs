@@ -93,7 +93,13 @@ pub fn tie(
     let (mut by_pr, mut by_text) = (Vec::with_capacity(notes.len()), Vec::with_capacity(notes.len()));
     for (note, (source, release)) in notes.iter().zip(release_of).enumerate() {
         let Some(release) = *release else { continue };
-        let copy = |key| Keyed { key, order: history.order(release), note, release };
+        // A revert is never a copy of what it undoes.
+        let copy = |key| Keyed {
+            key: if source.is_revert { stable_hash(u64::to_le_bytes(key)) } else { key },
+            order: history.order(release),
+            note,
+            release,
+        };
         let credits = &source.credits;
         by_pr.extend(credits.prs.iter().map(|pr| copy(pr_key(pr, home))));
         by_pr.extend(

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{Date, Few, Html, Kind, MostlyOne, Name, Repository, Version};
 use crate::diagnostic::{Diagnostic, Origin};
-use crate::text::SourceFile;
+use crate::text::{SourceFile, excerpt};
 
 /// All that one file says.
 #[derive(Debug)]
@@ -163,8 +163,10 @@ pub struct Note {
     pub text: String,
     /// A hash of the text's letters and digits, unless it is too slight to identify a change.
     pub wording: Option<u64>,
-    /// The bare bullet that the note is nested under, such as `kube-apiserver`.
+    /// What stands over it and belongs to its sense: a bare bullet such as `kube-apiserver`, or "This reverts".
     pub label: Option<String>,
+    /// It is listed as reverted, perhaps with the words and PR of the change that it undoes.
+    pub is_revert: bool,
     pub section: usize,
     pub kind: Option<Kind>,
     pub action_required: bool,
@@ -175,6 +177,14 @@ pub struct Note {
     pub gates: Vec<String>,
     pub areas: Vec<String>,
     pub documentation: Vec<DocumentationLink>,
+}
+
+impl Note {
+    /// The start of the label and text, for where the note stands alone.
+    pub fn excerpt(&self, limit: usize) -> Cow<'_, str> {
+        let start = excerpt(&self.text, limit);
+        if let Some(label) = &self.label { format!("{label}: {start}").into() } else { start }
+    }
 }
 
 /// What a trailer says.

@@ -6,19 +6,30 @@
 use std::ops::Range;
 
 use super::lines::{Line, Shape};
-use super::{Context, dependency, download, markdown, tags, trailer, vocabulary};
+use super::{Context, dependency, download, markdown, paragraphs, revert, tags, trailer};
 use crate::limits;
 use crate::model::{Heading, Item};
 use crate::text::strip_prefix_ignore_case;
 
 pub enum Block {
     Prose(Range<usize>),
-    /// `label` is the line of a bare bullet that the note is nested under, or the sentence that says it is reverted.
-    Note {
-        lines: Range<usize>,
-        label: Option<String>,
-    },
+    Note(Range<usize>, Over),
     Ready(Item),
+}
+
+impl Block {
+    pub fn note(lines: Range<usize>) -> Self {
+        Self::Note(lines, Over::default())
+    }
+}
+
+/// The Markdown above a note that it cannot be understood without.
+#[derive(Default)]
+pub struct Over {
+    /// A bare bullet that it is nested under.
+    pub label: Option<String>,
+    /// The words that announce its list as reverted.
+    pub revert: Option<String>,
 }
 
 /// What a section's bullets are when they have no trailer. With one, they are notes anywhere.
@@ -31,21 +42,21 @@ pub enum Bullets {
 }
 
 const LONGEST_LABEL_WORDS: usize = 3;
-const LONGEST_LEAD_IN: usize = 200;
 
 struct Cutter<'a> {
     lines: &'a [Line<'a>],
     bullets: Bullets,
     context: &'a Context<'a>,
+    /// What announces the list at hand as reverted.
+    revert: Option<String>,
     blocks: Vec<Block>,
 }
 
 pub fn blocks(lines: &[Line], bullets: Bullets, heading: Option<&Heading>, context: &Context) -> Vec<Block> {
-    let mut cutter = Cutter { lines, bullets, context, blocks: Vec::new() };
+    let mut cutter = Cutter { lines, bullets, context, revert: None, blocks: Vec::new() };
     let has_dashes = lines.iter().any(|line| line.shape == Shape::Bullet { numbered: false });
     let mut fold_ends = fold_ends(lines).into_iter().peekable();
     let mut open_fold = None;
-    let mut lead_in = None;
     let mut at = 0;
     while at < lines.len() {
         let line = &lines[at];
@@ -74,7 +85,7 @@ pub fn blocks(lines: &[Line], bullets: Bullets, heading: Option<&Heading>, conte
             if is_step && !cutter.is_signed(at..end) {
                 cutter.prose(at..end)
             } else {
-                cutter.item(at..end, lead_in.as_deref(), 0)
+                cutter.item(at..end, None, 0)
             }
             end
         } else {
@@ -85,20 +96,18 @@ pub fn blocks(lines: &[Line], bullets: Bullets, heading: Option<&Heading>, conte
                     || download::starts_table(&lines[next..])
             };
             let end = (at + 1..limit).find(|&next| is_over(next)).unwrap_or(limit);
-            lead_in = revert_lead_in(&lines[at..end]);
+            cutter.revert = None;
             if trailer::closes_with_author(lines[end - 1].text) && lines[end - 1].shape == Shape::Text {
-                cutter.blocks.push(Block::Note { lines: at..end, label: None });
+                cutter.blocks.push(Block::note(at..end));
             } else {
+                cutter.revert = revert::lead_in(&lines[at..end]);
                 cutter.prose(at..end);
             }
             end
         };
     }
-    if let ([Block::Prose(range)], Bullets::NotesOrParagraphs) = (&cutter.blocks[..], bullets)
-        && !vocabulary::says_nothing(lines[range.start].text)
-        && !is_lone_address(&lines[range.clone()])
-    {
-        return vec![Block::Note { lines: range.clone(), label: None }];
+    if bullets == Bullets::NotesOrParagraphs {
+        paragraphs::sole(&mut cutter.blocks, lines);
     }
     cutter.blocks
 }
@@ -143,7 +152,7 @@ impl Cutter<'_> {
             return;
         }
         if self.bullets != Bullets::Prose || self.is_signed(range.clone()) {
-            self.blocks.push(Block::Note { lines: range, label: label.map(str::to_owned) });
+            self.blocks.push(Block::Note(range, Over { label: label.map(str::to_owned), revert: self.revert.clone() }));
         } else {
             self.prose(range);
         }
@@ -175,7 +184,12 @@ impl Cutter<'_> {
             let own = (child == range.start + 1 || lines[range.start + 1].is_empty())
                 .then(|| head.content())
                 .filter(|text| text.len() < 80);
+            let outer = self.revert.clone();
+            if let Some(own) = own.filter(|own| revert::is_heading(own) || revert::announces(own)) {
+                self.revert = Some(own.to_owned());
+            }
             self.siblings(child..range.end, own.or(label), depth);
+            self.revert = outer;
         } else if starts.len() > 1 {
             for (index, &start) in starts.iter().enumerate() {
                 let end = starts.get(index + 1).copied().unwrap_or(range.end);
@@ -294,15 +308,6 @@ fn stray_trailer(lines: &[Line], start: usize, from: usize) -> Option<usize> {
     (!lines[start..from].iter().any(|line| trailer::looks_signed(line.text))).then_some(found)
 }
 
-/// A paragraph's last sentence, if it is like "This reverts:". Shown without it, the notes below would say the opposite.
-fn revert_lead_in(paragraph: &[Line]) -> Option<String> {
-    paragraph.last().filter(|last| last.shape == Shape::Text && last.text.ends_with(':'))?;
-    let text = paragraph.iter().map(|line| line.text).collect::<Vec<_>>().join(" ");
-    let sentence = text.rsplit(". ").next().filter(|sentence| sentence.len() <= LONGEST_LEAD_IN)?;
-    let lower = sentence.to_ascii_lowercase();
-    ["revert", "rolls back", "rolled back"].iter().any(|word| lower.contains(word)).then(|| sentence.to_owned())
-}
-
 /// A few words in bold and nothing else, such as `**Cluster Lifecycle**`.
 fn is_bold_name(text: &str) -> bool {
     let name = text.strip_prefix("**").and_then(|rest| rest.strip_suffix("**"));
@@ -331,11 +336,6 @@ fn fold_ends(lines: &[Line]) -> Vec<Range<usize>> {
         }
     }
     folds
-}
-
-/// An address alone under "Upgrading" or "Documentation" points to a guide, and describes no change.
-fn is_lone_address(lines: &[Line]) -> bool {
-    matches!(lines, [line] if line.text.trim_start_matches('<').starts_with("http") && !line.text.contains(' '))
 }
 
 /// Whether an item is nothing but links within the page.

@@ -1,14 +1,16 @@
 //! Reads the lines of one note.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::credits::join;
 use super::lines::{self, Line, Shape};
+use super::list::Over;
 use super::markdown::{self, Style};
 use super::{Context, gate, tags, trailer};
 use crate::model::{Credits, Note};
-use crate::text::{is_unspaced, stable_hash};
+use crate::text::{is_unspaced, stable_hash, strip_prefix_ignore_case};
 
 /// With fewer words, such as "NONE" or "Update dependencies", a text does not identify a change.
 const FEWEST_WORDS: usize = 4;
@@ -18,8 +20,8 @@ static LOWER_LETTERS: LazyLock<[u8; 256]> = LazyLock::new(|| {
     std::array::from_fn(|byte| Some(byte as u8).filter(u8::is_ascii_alphanumeric).map_or(0, |b| b.to_ascii_lowercase()))
 });
 
-/// `label` is the Markdown of the bullet above. An empty bullet is no note.
-pub fn read(lines: &[Line], label: Option<String>, in_urgent_section: bool, context: &Context) -> Option<Note> {
+/// An empty bullet is no note.
+pub fn read(lines: &[Line], over: Over, in_urgent_section: bool, context: &Context) -> Option<Note> {
     let span = lines[0].span();
     let (source, mut credits) = without_trailers(lines, context);
     let rendered = markdown::render(&source, Style::Note, span.clone(), context);
@@ -30,7 +32,7 @@ pub fn read(lines: &[Line], label: Option<String>, in_urgent_section: bool, cont
         return None;
     }
     let mut found = tags::read(&source);
-    if let Some(label) = &label {
+    if let Some(label) = &over.label {
         found = found.or(tags::read_label(label));
     }
     let is_excused = in_urgent_section && tags::opens_with_no_action(&rendered.text);
@@ -40,8 +42,8 @@ pub fn read(lines: &[Line], label: Option<String>, in_urgent_section: bool, cont
             || tags::requires_action(&rendered.text),
         wording: if rendered.is_lone_heading { None } else { wording(&rendered.text) },
         gates: gate::declared(&rendered.text),
-        label: label
-            .map(|label| markdown::inline(&label, false, span, context).text.trim_end_matches([':', '.']).to_owned()),
+        label: label(&over, &rendered.text, span, context),
+        is_revert: over.revert.is_some(),
         html: rendered.html,
         text: rendered.text,
         kind: found.kind,
@@ -49,6 +51,15 @@ pub fn read(lines: &[Line], label: Option<String>, in_urgent_section: bool, cont
         credits,
         ..Note::default()
     })
+}
+
+fn label(over: &Over, text: &str, span: Range<usize>, context: &Context) -> Option<String> {
+    let says_so_itself = || strip_prefix_ignore_case(text, "revert").is_some();
+    let revert = over.revert.as_ref().filter(|_| over.revert != over.label && !says_so_itself());
+    let plain = |markdown: &String| {
+        markdown::inline(markdown, false, span.clone(), context).text.trim_end_matches([':', '.']).to_owned()
+    };
+    revert.into_iter().chain(&over.label).map(plain).reduce(|outer, inner| format!("{outer}: {inner}"))
 }
 
 /// A hash of the lower-case letters and digits, which is how copies of one text are compared.

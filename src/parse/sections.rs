@@ -9,7 +9,7 @@ use super::lines::{Line, Shape};
 use super::list::{self, Block, Bullets};
 use super::markdown::{self, Style};
 use super::vocabulary::{self, Topic};
-use super::{Context, advisory, heading, note, trailer};
+use super::{Context, advisory, heading, note, paragraphs, revert, trailer};
 use crate::limits;
 use crate::model::{Body, Heading, Html, Item, Kind, Note, Role, Section, Version};
 
@@ -36,6 +36,7 @@ pub struct Part {
     span: Range<usize>,
     kind: Option<Kind>,
     topic: Option<Topic>,
+    lists_reverts: bool,
 }
 
 impl Part {
@@ -94,7 +95,11 @@ pub fn read(lines: &[Line], place: Place, context: &Context) -> Read {
     for part in parts {
         let lines = &lines[part.lines.clone()];
         let index = read.body.sections.len();
-        let blocks = list::blocks(lines, bullets_of(&part, lines, place, is_signed), part.heading.as_ref(), context);
+        let mut blocks =
+            list::blocks(lines, bullets_of(&part, lines, place, is_signed), part.heading.as_ref(), context);
+        if matches!(place, Place::Release(_)) && !part.in_advisory {
+            blocks = paragraphs::urgent(blocks, lines, part.topic == Some(Topic::Action));
+        }
         let built: Vec<_> =
             blocks.into_par_iter().with_min_len(32).map(|block| build(block, lines, &part, context)).collect();
         let mut items = Vec::with_capacity(built.len());
@@ -127,6 +132,7 @@ fn outline(lines: &[Line], place: Place, read: &mut Read, context: &Context) -> 
             span,
             kind: None,
             topic: None,
+            lists_reverts: false,
         }
     };
     let mut parts = vec![untitled(0)];
@@ -164,6 +170,7 @@ fn outline(lines: &[Line], place: Place, read: &mut Read, context: &Context) -> 
         });
         open.push(parts.len());
         parts.push(Part {
+            lists_reverts: revert::is_heading(&heading.text) || outer.is_some_and(|outer| outer.lists_reverts),
             heading: Some(heading),
             level,
             parent,
@@ -240,8 +247,9 @@ fn bullets_of(part: &Part, lines: &[Line], place: Place, is_signed: bool) -> Bul
 /// An item, or a note that still needs its index.
 fn build(block: Block, lines: &[Line], part: &Part, context: &Context) -> Option<Result<Item, Box<Note>>> {
     Some(Ok(match block {
-        Block::Note { lines: range, label } => {
-            let mut note = note::read(&lines[range], label, part.topic == Some(Topic::Action), context)?;
+        Block::Note(range, mut over) => {
+            over.revert = over.revert.or_else(|| part.lists_reverts.then(|| "Reverted".to_owned()));
+            let mut note = note::read(&lines[range], over, part.topic == Some(Topic::Action), context)?;
             note.kind = part.kind.or(note.kind);
             return Some(Err(Box::new(note)));
         }

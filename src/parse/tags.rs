@@ -64,6 +64,7 @@ const LONGEST_TAG: usize = 48;
 
 /// Reads the tags at the start of a note's Markdown.
 pub fn read(source: &str) -> Tags {
+    let source = unquoted(source);
     let mut tags = Tags {
         kind: vocabulary::kind_of_emoji(source),
         is_breaking: source.starts_with(['💥', '❗']) || source.starts_with(":boom:"),
@@ -77,6 +78,13 @@ pub fn read(source: &str) -> Tags {
         rest = &rest[taken..];
     }
     tags
+}
+
+/// From the first word of a quote, or of one of GitHub's alerts.
+pub fn unquoted(source: &str) -> &str {
+    let Some(quoted) = source.strip_prefix('>').map(str::trim_start) else { return source };
+    let alert = quoted.strip_prefix("[!").and_then(|marker| marker.split_once(']'));
+    alert.map_or(quoted, |(_, text)| text.trim_start_matches(['>', ' ', '\n']))
 }
 
 /// Returns the tag's length.

@@ -49,6 +49,7 @@ fn note(project: &Project, id: NoteId, action_required: bool) -> impl Serialize 
     view! {
         id: &linked.anchor,
         text: &source.text,
+        label: &source.label,
         kind: linked.kind,
         action_required,
         groups: Each(move || linked.groups.iter().map(|&group| &project.groups[group].key)),

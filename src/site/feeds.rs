@@ -15,6 +15,7 @@ use crate::text::{excerpt, push_escaped};
 pub const SITEMAP_LENGTH: usize = 50_000;
 const ENTRIES: usize = 20;
 const NOTES_IN_ENTRY: usize = 10;
+const ITEM_BYTES: usize = 240;
 const ADVISORIES_IN_ENTRY: usize = 50;
 /// Without dates, a new patch of an older line ranks below many releases, but must still show.
 const LINES_KEPT_IN_VIEW: usize = 6;
@@ -112,17 +113,16 @@ fn summary(scope: &Scope, release: ReleaseId, notes: &mut dyn Iterator<Item = No
     let mut html = String::from("<ul>");
     let mut item = |lead: &str, text: &str| {
         html.extend(["<li>", lead]);
-        push_escaped(&mut html, &excerpt(text, 240));
+        push_escaped(&mut html, text);
         html.push_str("</li>");
     };
-    body.advisories
-        .iter()
-        .take(ADVISORIES_IN_ENTRY)
-        .for_each(|advisory| item("<b>Security:</b> ", &format!("{} {}", advisory.id, advisory.title)));
+    body.advisories.iter().take(ADVISORIES_IN_ENTRY).for_each(|advisory| {
+        item("<b>Security:</b> ", &excerpt(&format!("{} {}", advisory.id, advisory.title), ITEM_BYTES))
+    });
     for &note in notes.iter().take(NOTES_IN_ENTRY) {
         item(
             if project.change_of(note).action_required { "<b>Action required:</b> " } else { "" },
-            &project.source(note).text,
+            &project.source(note).excerpt(ITEM_BYTES),
         );
     }
     let more = notes.len().saturating_sub(NOTES_IN_ENTRY) + body.advisories.len().saturating_sub(ADVISORIES_IN_ENTRY);
@@ -130,7 +130,7 @@ fn summary(scope: &Scope, release: ReleaseId, notes: &mut dyn Iterator<Item = No
         item("", &format!("and {more} more"));
     }
     let prose = body.items().filter_map(|item| if let Item::Prose { text, .. } = item { Some(text) } else { None });
-    prose.take(usize::from(notes.is_empty())).for_each(|text| item("", text));
+    prose.take(usize::from(notes.is_empty())).for_each(|text| item("", &excerpt(text, ITEM_BYTES)));
     html + "</ul>"
 }
 

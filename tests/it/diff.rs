@@ -107,6 +107,86 @@ fn wrong_calls_are_explained() {
 }
 
 #[test]
+fn reverts_are_known_by_heading_lead_in_or_bullet() {
+    let cases = [
+        ("### Reverts\n- Cache it", json!("Reverted")),
+        ("### ◀️ Revert\n#### Core\n- Cache it", json!("Reverted")),
+        ("### :rewind: Rolled back changes\n- Cache it", json!("Reverted")),
+        ("**Reverted:**\n- Cache it", json!("Reverted")),
+        ("The following were reverted.\n\n- Cache it", json!("The following were reverted")),
+        ("We revert these (e.g. On Windows):\n\n- Cache it", json!("We revert these (e.g. On Windows)")),
+        ("This release reverts:\n\n- **cli**\n  - Cache it", json!("This release reverts: cli")),
+        ("- Reverted:\n  - **cli**\n    - Cache it", json!("Reverted: cli")),
+        ("- Reverted:\n  - Cache it", json!("Reverted")),
+        ("- Reverted:\n  - Pool it\n- Cache it", Value::Null),
+        ("### Reverts\n- Pool it\n### Fixes\n- Cache it", Value::Null),
+        ("### Reverts\n- Revert \"Cache it\"", Value::Null),
+        ("### Fixes and reverts\n- Cache it", Value::Null),
+        ("Here is what `git revert` now does:\n\n- Cache it", Value::Null),
+        ("These can't be reverted:\n\n- Cache it", Value::Null),
+        ("To revert to the old ways:\n\n- Cache it", Value::Null),
+        ("Following reports, we reverted the pool.\n\n- Cache it", Value::Null),
+    ];
+    for (body, label) in cases {
+        let diff = TestSite::with(&format!("## 1.0.1\n\n{body}\n\n## 1.0.0")).diff(&["1.0.0", "1.0.1"]);
+        assert_eq!(list(&diff["notes"]).last().unwrap()["label"], label, "{body}");
+    }
+}
+
+#[test]
+fn a_revert_is_not_a_copy_of_what_it_undoes() {
+    let note = "- Enable the cache by default (#10)";
+    let site = TestSite::with(&format!("## 1.2.0\n### Reverts\n{note}\n## 1.1.0\n{note}\n## 1.0.0"));
+    let diff = site.diff(&["1.0.0", "1.2.0"]);
+    assert_eq!(
+        list(&diff["notes"]).iter().map(|note| &note["label"]).collect::<Vec<_>>(),
+        [&Value::Null, &json!("Reverted")]
+    );
+    site.run(&["build", "--base-url", "https://example.com/"]).ok();
+    assert_has(&site.read("public/feed.xml"), "Reverted: Enable the cache");
+
+    let site = TestSite::with(&format!(
+        "## 1.1.1\n### Reverts\n{note}\n## 1.1.0\n### Changes since 1.0.0\n## 1.0.1\n{note}\n## 1.0.0"
+    ));
+    assert_eq!(site.diff(&["1.0.1", "1.1.1"])["notes"][0]["already_have"], false);
+    assert_eq!(site.diff(&["1.0.1", "1.1.0"])["lost"], json!([]));
+}
+
+#[test]
+fn a_paragraph_that_asks_for_action_is_on_the_checklist() {
+    let cases: [(&str, &[&str]); 13] = [
+        ("### Breaking changes\n\nRun the migration first.\n\n- Drop foo", &["Run the migration first.", "Drop foo"]),
+        (
+            "### Breaking changes\n\n- Drop foo\n\nThe metrics have new names.",
+            &["Drop foo", "The metrics have new names."],
+        ),
+        (
+            "### Upgrading\n\nRun this first:\n\n```\nmigrate\n```\n\nThese are gone too:\n\n- foo",
+            &["Run this first: migrate", "foo"],
+        ),
+        (
+            "### Breaking changes\n\nKeep all of these in mind:\n\n- **Cluster Lifecycle Tools**\n  - Drop foo",
+            &["Drop foo"],
+        ),
+        ("### Breaking changes\n\nNone in this release.\n\n<details>\n\n- Drop foo\n\n</details>", &["Drop foo"]),
+        ("Hello.\n\n**BREAKING:** the file moved.\n\nEnjoy.\n\n- A fix", &["BREAKING: the file moved."]),
+        ("ACTION REQUIRED: run this\n\n```\nmigrate\n```\n\n- A fix", &["ACTION REQUIRED: run this migrate"]),
+        ("> **Breaking change:** the file moved.\n\n- A fix", &["Breaking change: the file moved."]),
+        ("> [!WARNING]\n> **Breaking:** the file moved.\n\n- A fix", &["Breaking: the file moved."]),
+        ("**Breaking changes**\n\nThe file moved.\n\nEnjoy.\n\n- A fix", &["Breaking changes The file moved."]),
+        ("### 破坏性变更\n\n启动之前必须先运行迁移。\n\n- 删除旧接口", &["启动之前必须先运行迁移。", "删除旧接口"]),
+        ("There is no action required.\n\n- A fix", &[]),
+        ("See the BREAKING notes of 1.0.\n\n- A fix", &[]),
+    ];
+    for (body, actions) in cases {
+        let site = TestSite::with(&format!("## 2.0.0\n\n{body}\n\n## 1.0.0"));
+        let diff = site.diff(&["1.0.0", "2.0.0"]);
+        let urgent = list(&diff["notes"]).iter().filter(|note| note["action_required"] == true);
+        assert_eq!(urgent.map(|note| note["text"].as_str().unwrap()).collect::<Vec<_>>(), actions, "{body}");
+    }
+}
+
+#[test]
 fn a_reverted_note_says_so() {
     for lead_in in ["This release reverts these", "We rolled back\nthe following", "Reverted for now"] {
         let site = TestSite::with(&format!(

@@ -87,9 +87,9 @@ fn an_upgrade_page_counts_the_open_cves_that_it_leaves_out() {
     let page = site.page("upgrade/1.2/");
     assert_has(&page, &format!("<h3>Fixed</h3><ul class=\"cves\">\n<li><div><a href=\"../../security/{}/\"", cve(2)));
     assert_eq!(page.matches("href=\"../../security/CVE").count(), 1 + 256);
-    assert_has(&page, "42 older ones are open too");
+    assert_has(&page, "Also open: 42 older CVEs.");
     assert_eq!(list(&site.diff(&["1.1.0", "1.2.0"])["cves_open"]).len(), 298);
-    assert_lacks(&site.page("upgrade/1.44/"), "open too");
+    assert_lacks(&site.page("upgrade/1.44/"), "Also open");
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn the_json_has_its_promised_fields() {
     assert_eq!(
         site.note("v1.1.3", 343),
         json!({
-            "id": "pr-343", "text": "Draining a node now waits for volumes to detach, so a moved workload finds its data.", "kind": "bug",
+            "id": "pr-343", "text": "Draining a node now waits for volumes to detach, so a moved workload finds its data.", "label": null, "kind": "bug",
             "action_required": false, "groups": ["node", "storage"], "prs": [{"number": 343, "url": "https://example.com/sample/orchard-sample/pull/343"}],
             "authors": ["tomas-ek"], "also_in": ["v1.2.1"], "areas": [], "documentation": [],
         })

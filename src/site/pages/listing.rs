@@ -8,7 +8,7 @@ use crate::diagnostic::Result;
 use crate::link::NoteId;
 use crate::model::Kind;
 use crate::site::scope::Place;
-use crate::text::{counted, excerpt};
+use crate::text::counted;
 
 /// A kind with more notes than this is split by line.
 const LONG: usize = 300;
@@ -153,7 +153,7 @@ pub fn whole(site: &Site, scope: &Scope, subject: Subject) -> Result<View> {
 }
 
 fn repeat(scope: &Scope, note: NoteId) -> Value {
-    Value::from_serializable(&view! { url: scope.permalink(note), text: excerpt(&scope.project.source(note).text, 90) })
+    Value::from_serializable(&view! { url: scope.permalink(note), text: scope.project.source(note).excerpt(90) })
 }
 
 pub fn of_line(site: &Site, scope: &Scope, subject: Subject, line: usize) -> Result<View> {

@@ -31,7 +31,7 @@ pub fn release(site: &Site, scope: &Scope, id: ReleaseId) -> Result<View> {
         .notes
         .clone()
         .filter(is_elsewhere)
-        .map(|note| view! { id: &project.notes[note].anchor, text: excerpt(&project.source(note).text, 200) });
+        .map(|note| view! { id: &project.notes[note].anchor, text: project.source(note).excerpt(200) });
     let groups = scope.group_counts(release.notes.clone()).into_iter().map(|(group, count)| {
         view! { name: &scope.groups[group].name, key: &scope.groups[group].slug, url: scope.group_in_release(group, id), count }
     });
