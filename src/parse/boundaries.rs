@@ -159,12 +159,16 @@ fn is_umbrella(outer: &Candidate, inner: &Candidate, lines: &[Line]) -> bool {
     let (line, first) = (&outer.heading.version, &inner.heading.version);
     let is_vaguer = line.number_count() < first.number_count() && line.line_key() == first.line_key();
     let titles_a_file = !outer.heading.is_bare && (first.is_unreleased() || (line == first && inner.heading.is_bare));
+    // A list of links, and a bullet over one, are only navigation.
+    let is_link = |line: &Line| line.is_bullet() && line.content().starts_with('[') && line.text.ends_with([')', ']']);
+    let is_note =
+        |line: &Line, next: &Line| line.is_bullet() && !is_link(line) && !(is_link(next) && next.indent > line.indent);
     let names_the_file = is_vaguer && vocabulary::is_changelog_name(lines[outer.line].text);
     (outer.level < inner.level || names_the_file)
         && outer.heading.date.is_none()
         && !line.is_unreleased()
         && (is_vaguer || titles_a_file)
-        && !lines[outer.line..inner.line].iter().any(|line| line.is_bullet() && !line.content().starts_with('['))
+        && !lines[outer.line..=inner.line].windows(2).any(|pair| is_note(&pair[0], &pair[1]))
 }
 
 /// The names before versions that are the project's own, as opposed to "Python" or "Go".

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::address::Address;
 use super::markdown::{self, Style};
-use super::{Context, gate, heading, note, tags};
+use super::{Context, action, gate, heading, note};
 use crate::diagnostic::Diagnostic;
 use crate::model::{
     Body, Changelog, Credits, DocumentationLink, Heading, Item, Kind, MostlyOne, Name, Note, PullRequest, Release,
@@ -142,7 +142,7 @@ fn to_note(entry: Entry, context: &Context) -> Note {
                 .find(|(name, _)| kinds.iter().any(|kind| slug(kind) == *name))
                 .map_or(Kind::Other, |&(_, kind)| kind),
         ),
-        action_required: entry.action_required || tags::requires_action(&rendered.text),
+        action_required: entry.action_required || action::is_required(&rendered.text),
         wording: note::wording(&rendered.text),
         gates: gate::declared(&rendered.text),
         credits: Credits {

@@ -4,6 +4,7 @@
 //! and `list` cut a release into prose and notes, and `markdown` renders each piece. The other
 //! modules are recognisers of one thing each.
 
+mod action;
 mod address;
 mod advisory;
 mod autolink;

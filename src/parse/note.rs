@@ -8,7 +8,7 @@ use super::credits::join;
 use super::lines::{self, Line, Shape};
 use super::list::Over;
 use super::markdown::{self, Style};
-use super::{Context, gate, tags, trailer};
+use super::{Context, action, gate, tags, trailer};
 use crate::model::{Credits, Note};
 use crate::text::{is_unspaced, stable_hash, strip_prefix_ignore_case};
 
@@ -35,11 +35,12 @@ pub fn read(lines: &[Line], over: Over, in_urgent_section: bool, context: &Conte
     if let Some(label) = &over.label {
         found = found.or(tags::read_label(label));
     }
-    let is_excused = in_urgent_section && tags::opens_with_no_action(&rendered.text);
+    let is_excused = in_urgent_section && action::opens_with_no_action(&rendered.text);
     Some(Note {
         action_required: (in_urgent_section && !is_excused)
             || found.is_breaking
-            || tags::requires_action(&rendered.text),
+            || action::is_required(&rendered.text)
+            || action::stresses_breaking(&source),
         wording: if rendered.is_lone_heading { None } else { wording(&rendered.text) },
         gates: gate::declared(&rendered.text),
         label: label(&over, &rendered.text, span, context),

@@ -1,10 +1,9 @@
-//! What a note says of itself: `[BUGFIX]`, `feat(cli)!:`, `**scope:**`, "action required".
+//! The tags that a note opens with: `[BUGFIX]`, `feat(cli)!:`, `**scope:**`.
 
+use super::action;
 use super::vocabulary::{self, Topic};
 use crate::model::{Kind, Name};
-use crate::text::{
-    first_bytes, is_one_of, last_bytes, slug, strip_prefix_ignore_case, strip_suffix_ignore_case, words,
-};
+use crate::text::{first_bytes, is_one_of, words};
 
 #[derive(Default)]
 pub struct Tags {
@@ -54,7 +53,7 @@ impl Tags {
                     name,
                     &["note", "notes", "warning", "important", "attention", "caution", "full changelog"],
                 )
-                && !requires_action(name)
+                && !action::is_required(name)
         };
         self.scopes.extend(list.split(',').map(|name| name.trim_matches([' ', '`'])).filter(is_scope).map(Name::from));
     }
@@ -149,7 +148,7 @@ pub fn read_label(label: &str) -> Tags {
     if is_bare_label(label) {
         own.or(read(label))
     } else {
-        Tags { is_breaking: requires_action(label), ..Tags::default() }
+        Tags { is_breaking: action::is_required(label), ..Tags::default() }
     }
 }
 
@@ -162,43 +161,4 @@ pub fn is_bare_label(text: &str) -> bool {
         vocabulary::kind_of_tag(word).is_some() || is_one_of(word, &["breaking", "changes", "and", "minor", "major"])
     };
     is_scope || (text.len() <= LONGEST_TAG && words(text).next().is_some() && words(text).all(is_category))
-}
-
-/// Whether the text says "action required" or "BREAKING CHANGE", and does not deny it.
-pub fn requires_action(text: &str) -> bool {
-    let is_denied = |before: &str| {
-        let clause = before.rsplit(['.', ';', ':', ',']).next().unwrap_or_default();
-        clause
-            .split_whitespace()
-            .rev()
-            .take(3)
-            .any(|word| is_one_of(word.trim_matches(['(', '[', '"']), &["no", "not", "non-", "without", "see"]))
-    };
-    let marks_action = memchr::memchr2_iter(b'q', b'Q', text.as_bytes()).any(|at| {
-        let marker = || {
-            strip_prefix_ignore_case(&text[at..], "quired")?;
-            let before = strip_suffix_ignore_case(&text[..at], "re")?.strip_suffix([' ', '_', '-'])?;
-            let before = strip_suffix_ignore_case(before, "action").or(strip_suffix_ignore_case(before, "actions"))?;
-            (!before.ends_with(char::is_alphanumeric)).then_some(before)
-        };
-        marker().is_some_and(|before| !is_denied(last_bytes(before, 40)))
-    });
-    let marks_break = memchr::memchr2_iter(b'K', b'k', text.as_bytes()).any(|at| {
-        let (before, after) = text.split_at(at);
-        let shouted = before.strip_suffix("BREA").filter(|_| after.starts_with("KING"));
-        let bracketed = || {
-            strip_suffix_ignore_case(before, "brea").filter(|before| {
-                before.ends_with(['(', '['])
-                    && ["king)", "king]", "king change)", "king change]"].iter().any(|end| after.starts_with(end))
-            })
-        };
-        shouted.or_else(bracketed).is_some_and(|before| !is_denied(last_bytes(before, 12)))
-    });
-    marks_action || marks_break
-}
-
-/// "No action required" excuses a note in an urgent section only when it is said first, and so of everyone.
-pub fn opens_with_no_action(text: &str) -> bool {
-    let opening = slug(first_bytes(text, 24));
-    ["no-action", "no-user-action"].iter().any(|phrase| opening.starts_with(phrase))
 }

@@ -106,18 +106,18 @@ pub fn inner(line: &str, context: &Context) -> Option<Trailer> {
 
 /// Credits before the text, as changesets writes them: `#12 abc1234 Thanks @ana! - `.
 pub fn opening(line: &str, context: &Context) -> Option<Trailer> {
-    line.starts_with(|c: char| c == '[' || c == '#' || c.is_ascii_hexdigit()).then_some(())?;
+    line.starts_with(|c: char| matches!(c, '[' | '#' | '\\') || c.is_ascii_hexdigit()).then_some(())?;
     let (credits, text) =
         before_separator(line, context).or_else(|| link_before_sentence(line, context)).or_else(|| digit_hash(line))?;
     Some(Trailer { credits, span: 0..line.len() - text.len() })
 }
 
 fn before_separator<'a>(line: &'a str, context: &'a Context) -> Option<(Credits, &'a str)> {
-    let wrapped = line.strip_prefix('[').filter(|inner| inner.starts_with('['));
+    let wrapped = line.strip_prefix('[').or(line.strip_prefix("\\[")).filter(|inner| inner.starts_with('['));
     let mut cursor = Cursor::new(wrapped.unwrap_or(line), Some(context));
     cursor.credit().then_some(())?;
     if wrapped.is_some() {
-        cursor.rest = cursor.rest.strip_prefix(']')?;
+        cursor.rest = cursor.rest.strip_prefix(']').or(cursor.rest.strip_prefix("\\]"))?;
     }
     cursor.credits_run();
     let text = cursor.rest.strip_prefix([':', '-', '–'])?.strip_prefix(' ')?;

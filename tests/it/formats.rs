@@ -72,6 +72,8 @@ fn these_are_not_releases() {
         check(&format!("## 2.0.0\n- a\n\n{heading}\n\n- b\n\n## 1.0.0\n- c"), &["2.0.0", "1.0.0"]);
     }
     check("# Release notes for Lantern 2.0\n## 2.0.1\n- a\n## 2.0.0\n- b", &["2.0.1", "2.0.0"]);
+    check("# Lantern 2.0 ChangeLog\n* Other lines\n  * [1.x](old.md)\n## 2.0.1\n- a", &["2.0.1"]);
+    check("# 2.0\n* [FEATURE] a\n## 2.0.1\n- b", &["2.0.1", "2.0"]);
     check("# 2.1\n## 2.1.1\n- a\n# 2.0\n## 2.0.1\n- b", &["2.1.1", "2.0.1"]);
 }
 

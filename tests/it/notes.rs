@@ -177,6 +177,17 @@ fn themes_and_known_issues_are_prose_unless_a_bullet_has_a_trailer() {
 }
 
 #[test]
+fn an_opening_commit_may_stand_in_brackets() {
+    let commit = "[`190e45a291`](https://github.com/a/b/commit/190e45a291)";
+    for opening in [format!("[{commit}]"), format!("\\[{commit}]"), format!("\\[{commit}\\]")] {
+        let site = TestSite::with(&format!("## 1.0.0\n* {opening} - **fs**: add a mode")).build();
+        let note = &site.release("1.0.0")["notes"][0];
+        assert_eq!((&note["text"], &note["groups"]), (&json!("fs: add a mode"), &json!(["fs"])), "{opening}");
+        assert_has(&site.page("releases/1.0.0/"), "commit/190e45a291");
+    }
+}
+
+#[test]
 fn action_required_by_marker_section_and_tag() {
     let required = [
         "ACTION REQUIRED: x",
@@ -187,6 +198,9 @@ fn action_required_by_marker_section_and_tag() {
         "feat(cli)!: x",
         "*(cli)* [**breaking**] x",
         "x (breaking)",
+        "x [#12] **breaking**",
+        "This is a _breaking change_ for some",
+        "**(SEMVER-MAJOR)** **fs**: x",
         ":boom: x",
     ];
     let not_required = [
@@ -195,6 +209,11 @@ fn action_required_by_marker_section_and_tag() {
         "There is no intermediate action required",
         "The transaction required a lock",
         "Stop breaking lines",
+        "This is not **breaking**",
+        "A **non-breaking** change",
+        "Add non_breaking_space",
+        "**Breaking lines** is faster",
+        "Explain semver-major releases",
     ];
     for (notes, expected) in [(&required[..], "true"), (&not_required[..], "false")] {
         let site = build(&notes.iter().map(|note| format!("- {note}\n")).collect::<String>());
