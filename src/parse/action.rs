@@ -24,12 +24,7 @@ pub fn is_required(text: &str) -> bool {
         };
         shouted.or_else(bracketed).is_some_and(|before| !is_denied(last_bytes(before, 12)))
     });
-    let marks_major = memchr::memchr2_iter(b'J', b'j', text.as_bytes()).any(|at| {
-        let is_opened =
-            strip_suffix_ignore_case(&text[..at], "semver-ma").is_some_and(|before| before.ends_with(['(', '[']));
-        is_opened && strip_prefix_ignore_case(&text[at..], "jor").is_some_and(|after| after.starts_with([')', ']']))
-    });
-    marks_action || marks_break || marks_major
+    marks_action || marks_break
 }
 
 /// "No action required" excuses a note in an urgent section only when it is said first, and so of everyone.
@@ -38,8 +33,22 @@ pub fn opens_with_no_action(text: &str) -> bool {
     ["no-action", "no-user-action"].iter().any(|phrase| opening.starts_with(phrase))
 }
 
-/// Whether a note's Markdown stresses the word: `**breaking**`, or "a _breaking change_".
-pub fn stresses_breaking(source: &str) -> bool {
+/// Whether a note's Markdown has a mark that counts only outside code.
+pub fn is_marked(source: &str) -> bool {
+    source.split('`').step_by(2).any(|text| stresses_breaking(text) || says_semver_major(text))
+}
+
+fn says_semver_major(text: &str) -> bool {
+    memchr::memchr2_iter(b'J', b'j', text.as_bytes()).any(|at| {
+        let is_opened =
+            strip_suffix_ignore_case(&text[..at], "semver-ma").is_some_and(|before| before.ends_with(['(', '[']));
+        is_opened
+            && strip_prefix_ignore_case(&text[at..], "jor").is_some_and(|after| after.starts_with([')', ']', '\\']))
+    })
+}
+
+/// `**breaking**`, or "a _breaking change_".
+fn stresses_breaking(source: &str) -> bool {
     let is_stressed = |(at, word): (usize, &str)| {
         let opened = source[..at].strip_suffix(['b', 'B'])?;
         let before = opened.strip_suffix(['*', '_'])?;

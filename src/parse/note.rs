@@ -40,7 +40,7 @@ pub fn read(lines: &[Line], over: Over, in_urgent_section: bool, context: &Conte
         action_required: (in_urgent_section && !is_excused)
             || found.is_breaking
             || action::is_required(&rendered.text)
-            || action::stresses_breaking(&source),
+            || action::is_marked(&source),
         wording: if rendered.is_lone_heading { None } else { wording(&rendered.text) },
         gates: gate::declared(&rendered.text),
         label: label(&over, &rendered.text, span, context),

@@ -214,6 +214,7 @@ fn action_required_by_marker_section_and_tag() {
         "Add non_breaking_space",
         "**Breaking lines** is faster",
         "Explain semver-major releases",
+        "Read `**breaking**` and `(SEMVER-MAJOR)`",
     ];
     for (notes, expected) in [(&required[..], "true"), (&not_required[..], "false")] {
         let site = build(&notes.iter().map(|note| format!("- {note}\n")).collect::<String>());
