@@ -268,21 +268,3 @@ pub fn join_relative(folder: &str, relative: &str) -> Option<String> {
 pub fn split_at_byte(text: &str, byte: u8) -> Option<(&str, &str)> {
     memchr::memchr(byte, text.as_bytes()).map(|at| (&text[..at], &text[at + 1..]))
 }
-
-/// A set of bytes to scan short texts for, without a branch for each byte.
-pub struct ByteSet([bool; 256]);
-
-impl ByteSet {
-    pub const fn of(mut bytes: &[u8]) -> Self {
-        let mut set = [false; 256];
-        while let [first, rest @ ..] = bytes {
-            set[*first as usize] = true;
-            bytes = rest;
-        }
-        Self(set)
-    }
-
-    pub fn is_in(&self, text: &str) -> bool {
-        text.bytes().fold(false, |found, byte| found | self.0[usize::from(byte)])
-    }
-}

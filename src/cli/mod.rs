@@ -85,7 +85,7 @@ pub fn main() -> ExitCode {
         }
         Err(help) => help.exit(),
     };
-    if !matches!(command, Command::Serve(_)) {
+    if matches!(command, Command::Build(_) | Command::Publish(_) | Command::Diff(_) | Command::Check(_)) {
         // This thread would only wait for the others. A server's has other things to do.
         rayon::ThreadPoolBuilder::new().use_current_thread().build_global().ok();
     }

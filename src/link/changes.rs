@@ -73,14 +73,13 @@ struct Keyed {
 
 /// A PR of another repository is not ours of the same number.
 fn pr_key(pr: &PullRequest, home: Option<&str>) -> u64 {
-    let foreign = repository_of(pr).filter(|&repository| Some(repository) != home);
+    let foreign = pr.url.as_deref().and_then(repository_in).filter(|&repository| Some(repository) != home);
     stable_hash(pr.number.to_le_bytes()) ^ u64::from(pr.is_merge_request) ^ foreign.map_or(0, stable_hash)
 }
 
-fn repository_of(pr: &PullRequest) -> Option<&str> {
-    let url = pr.url.as_deref()?;
-    let mut ends = memchr::memchr_iter(b'/', url.as_bytes()).chain([url.len()]).skip(3);
-    Some(&url[ends.next()? + 1..ends.next()?])
+/// The `b` of `https://host/a/b`.
+pub fn repository_in(url: &str) -> Option<&str> {
+    url.split('/').nth(4)
 }
 
 pub fn tie(

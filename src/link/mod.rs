@@ -149,7 +149,7 @@ pub fn project(input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Result<Proje
     let release_of: Vec<Option<ReleaseId>> =
         bodies.iter().flat_map(|&(id, body)| body.notes.iter().map(move |_| id)).collect();
     let tie = || {
-        let home = repository.as_ref().and_then(|own| own.url().split('/').nth(4));
+        let home = repository.as_ref().and_then(|own| changes::repository_in(own.url()));
         changes::tie(&sources, &release_of, &releases, &history, home)
     };
     let credit = || {

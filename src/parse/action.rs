@@ -1,5 +1,6 @@
 //! The words within a note that say whether action is required.
 
+use super::markdown::outside_code;
 use crate::text::{first_bytes, is_one_of, last_bytes, slug, strip_prefix_ignore_case, strip_suffix_ignore_case};
 
 /// Whether the text says "action required" or "BREAKING CHANGE", and does not deny it.
@@ -35,7 +36,7 @@ pub fn opens_with_no_action(text: &str) -> bool {
 
 /// Whether a note's Markdown has a mark that counts only outside code.
 pub fn is_marked(source: &str) -> bool {
-    source.split('`').step_by(2).any(|text| stresses_breaking(text) || says_semver_major(text))
+    outside_code(source).any(|text| stresses_breaking(text) || says_semver_major(text))
 }
 
 fn says_semver_major(text: &str) -> bool {

@@ -14,7 +14,7 @@ use super::{Context, credits};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::model::{Html, MostlyOne, PullRequest, Slot};
-use crate::text::{ByteSet, printable, push_escaped};
+use crate::text::{printable, push_escaped};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
@@ -97,12 +97,17 @@ pub fn render(source: &str, style: Style, span: Range<usize>, context: &Context)
     writer.finish()
 }
 
+/// The stretches between code spans.
+pub fn outside_code(source: &str) -> impl Iterator<Item = &str> {
+    source.split('`').step_by(2)
+}
+
 /// Whether Markdown surely finds no markup in a text. That holds for half of all notes, which so need no parser.
 fn is_plain(source: &str) -> bool {
-    static MARKUP: ByteSet = ByteSet::of(b"\n\t\\`*_~[<&");
+    let is_markup = |b| matches!(b, b'\n' | b'\t' | b'\\' | b'`' | b'*' | b'_' | b'~' | b'[' | b'<' | b'&');
     source.starts_with(|c: char| c.is_ascii_alphabetic())
         && !source.ends_with(char::is_whitespace)
-        && !MARKUP.is_in(source)
+        && !source.bytes().fold(false, |found, b| found | is_markup(b))
 }
 
 /// Filters events into ones that are safe to hand to pulldown-cmark's HTML writer.

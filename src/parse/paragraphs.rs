@@ -43,7 +43,7 @@ pub fn urgent(blocks: Vec<Block>, lines: &[Line], in_urgent_section: bool) -> Ve
 }
 
 /// Where each paragraph, list or block of code at the margin starts.
-fn starts(range: Range<usize>, lines: &[Line]) -> impl Iterator<Item = usize> {
+fn starts(range: Range<usize>, lines: &[Line]) -> impl DoubleEndedIterator<Item = usize> {
     range.clone().filter(move |&at| {
         let line = &lines[at];
         let follows_blank = at == range.start || lines[at - 1].shape == Shape::Blank;
@@ -54,7 +54,7 @@ fn starts(range: Range<usize>, lines: &[Line]) -> impl Iterator<Item = usize> {
 /// All but what only introduces the notes below: a closing paragraph with a colon, and bullets that are labels.
 fn before_lead_in(range: Range<usize>, lines: &[Line]) -> Vec<Range<usize>> {
     let mut end = range.end;
-    for start in starts(range.clone(), lines).collect::<Vec<_>>().into_iter().rev() {
+    for start in starts(range.clone(), lines).rev() {
         let last = lines[start..end].iter().rfind(|line| !line.is_empty());
         let has_colon = last.is_some_and(|last| last.text.trim_end_matches(['*', '_']).ends_with([':', '：']));
         if !has_colon && lines[start].shape != (Shape::Bullet { numbered: false }) {

@@ -1,6 +1,7 @@
 //! The words that announce a list as reverted. Shown without them, its notes would say the opposite.
 
 use super::lines::{Line, Shape};
+use super::markdown::outside_code;
 use crate::text::{is_one_of, words};
 
 const LONGEST_LEAD_IN: usize = 200;
@@ -25,8 +26,7 @@ pub fn is_heading(heading: &str) -> bool {
 
 /// "This release reverts:" and "The following were rolled back."
 pub fn announces(sentence: &str) -> bool {
-    let outside_code = sentence.split('`').step_by(2);
-    let all: Vec<&str> = outside_code.flat_map(words).collect();
+    let all: Vec<&str> = outside_code(sentence).flat_map(words).collect();
     let points_down =
         sentence.trim_end_matches(['*', '_']).ends_with(':') || sentence.to_ascii_lowercase().contains("the following");
     let is_stated =

@@ -122,8 +122,8 @@ fn one_tag(text: &str, tags: &mut Tags) -> Option<usize> {
         let is_tag = (inner.starts_with(char::is_uppercase) || inner.contains('(')) && !inner.ends_with("()");
         is_tag.then(|| conventional(inner, tags))?.map(|()| after)?
     } else {
-        let (inner, _) = text[..text.ceil_char_boundary(LONGEST_TAG + 1)].split_once([':', '：'])?;
-        conventional(inner, tags).map(|()| &text[text.ceil_char_boundary(inner.len() + 1)..])?
+        let (inner, after) = text.split_once([':', '：']).filter(|(inner, _)| inner.len() <= LONGEST_TAG)?;
+        conventional(inner, tags).map(|()| after)?
     };
     Some(text.len() - after.len())
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use rayon::prelude::*;
 
-use super::pages::{Page, Subject};
+use super::pages::Page;
 use super::routes::{Content, Route};
 use super::{Site, api, compare_data, feeds, pages, paths, search};
 use crate::config::BaseUrl;
@@ -38,11 +38,8 @@ impl Site {
         };
         // One line's files show the same notes, so they are made together, while those are in the processor's cache.
         let line_of = |route: &Route| route.line(&self.scopes[route.scope?]);
-        let (mut of_lines, mut others): (Vec<_>, Vec<_>) =
-            self.routes.iter().partition(|route| line_of(route).is_some());
+        let (mut of_lines, others): (Vec<_>, Vec<_>) = self.routes.iter().partition(|route| line_of(route).is_some());
         of_lines.sort_by_key(|route| (route.scope, line_of(route)));
-        // Threads that write into one folder wait for each other, so the fullest is left to one of them, from the start.
-        others.sort_by_key(|route| !matches!(route.content, Content::Page(Page::Listing(Subject::Contributor(_)))));
         // Indexing is one long job, so it runs beside them. The second round reuses the notes that the first rendered.
         let (index, first) = rayon::join(|| search::Index::write(self, &take), || render(&of_lines));
         let index = first.and(index)?;

@@ -112,7 +112,7 @@ pub fn context(site: &Site, scope: Option<&Scope>, page: Page, path: &str) -> Re
     context.insert_value("section", section.into());
     context.insert_value(
         "canonical",
-        canonical.map(|base| [base.as_str(), &paths::url(folder)[paths::ROOT.len()..]].concat()).into(),
+        canonical.map(|base| [base.as_str()].into_iter().chain(paths::encoded(folder)).collect::<String>()).into(),
     );
     Ok((template, context))
 }
