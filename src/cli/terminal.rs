@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use annotate_snippets::Renderer;
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::git::Step;
@@ -50,14 +50,10 @@ impl Terminal {
             if is_fetch {
                 self.note(line);
             }
-        } else if is_fetch || self.elapsed() > LONG_WORK {
+        } else {
             let mut spinner = self.spinner();
-            let spinner = spinner.get_or_insert_with(|| {
-                let spinner = ProgressBar::new_spinner();
-                spinner.enable_steady_tick(Duration::from_millis(100));
-                spinner
-            });
-            spinner.set_message(printable(line).into_owned());
+            let delay = if is_fetch { Duration::ZERO } else { LONG_WORK.saturating_sub(self.elapsed()) };
+            spinner.get_or_insert_with(|| spinner_after(delay)).set_message(printable(line).into_owned());
         }
     }
 
@@ -108,4 +104,18 @@ impl Terminal {
         }
         Ok(())
     }
+}
+
+/// It shows by itself, as the step at hand may be the long one.
+fn spinner_after(delay: Duration) -> ProgressBar {
+    let spinner = ProgressBar::hidden().with_style(ProgressStyle::default_spinner());
+    let waiting = spinner.downgrade();
+    std::thread::spawn(move || {
+        std::thread::sleep(delay);
+        if let Some(spinner) = waiting.upgrade() {
+            spinner.set_draw_target(ProgressDrawTarget::stderr());
+            spinner.enable_steady_tick(Duration::from_millis(100));
+        }
+    });
+    spinner
 }

@@ -194,3 +194,37 @@ fn a_read_only_folder_is_found_before_anything_moves() {
     set_mode(0o755);
     assert!(files_in(&site.path("public")) == before);
 }
+
+/// The build waits for the folder's lock, so its last step is long however early it began.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_step_shows_a_progress_line_on_a_terminal() {
+    use std::io::Read;
+    use std::os::fd::FromRawFd;
+    use std::ptr::{null, null_mut};
+
+    let site = TestSite::with("## 1.0.0\n- a").build();
+    let lock = fs::File::open(site.path("public/.relsite-lock")).unwrap();
+    lock.lock().unwrap();
+    let (mut screen, mut terminal) = (0, 0);
+    let (mut screen, terminal) = unsafe {
+        assert_eq!(libc::openpty(&mut screen, &mut terminal, null_mut(), null(), null()), 0);
+        (fs::File::from_raw_fd(screen), fs::File::from_raw_fd(terminal))
+    };
+    let mut command = site.command(&["build"]);
+    let mut build = command.env("TERM", "xterm").stderr(terminal).spawn().unwrap();
+    let (seen, has_seen) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let (mut shown, mut block) = (String::new(), [0; 256]);
+        while let Ok(length @ 1..) = screen.read(&mut block) {
+            shown += &String::from_utf8_lossy(&block[..length]);
+            if shown.contains("Writing") {
+                seen.send(()).ok();
+            }
+        }
+    });
+    let shown = has_seen.recv_timeout(std::time::Duration::from_secs(20));
+    lock.unlock().unwrap();
+    assert!(build.wait().unwrap().success());
+    assert_eq!(shown, Ok(()));
+}
