@@ -143,17 +143,24 @@ impl Output<'_> {
         let entries = fs::read_dir(self.folder).map_err(Diagnostic::cannot("read", self.folder))?;
         let present: HashSet<String> =
             entries.flatten().map(|entry| entry.file_name().to_string_lossy().to_lowercase()).collect();
+        let may_exist = |path: &str| present.contains(&path.split('/').next().unwrap_or(path).to_lowercase());
         let staged = Mutex::new(Vec::new());
-        site.for_each_file(|path, bytes| {
-            let may_exist = present.contains(&path.split('/').next().unwrap_or(path).to_lowercase());
-            let state = if may_exist { self.compare(path, bytes)? } else { State::Added };
+        let stage_file = |path: &str, bytes: &[u8]| {
+            let state = if may_exist(path) { self.compare(path, bytes)? } else { State::Added };
             if state <= State::Changed {
                 write_new(&self.staging.join(path), bytes)
                     .map_err(Diagnostic::cannot("write", &self.folder.join(path)))?;
             }
             staged.lock().expect("nothing panics under the lock").push((path.to_owned(), state));
             Ok(())
-        })?;
+        };
+        // Threads that make folders side by side queue in the kernel, so one goes ahead and makes the pages'.
+        // Writing a page reports any fault here.
+        let make_folders = || {
+            let new = site.paths().filter_map(|path| path.strip_suffix("/index.html")).filter(|path| !may_exist(path));
+            new.for_each(|folder| drop(fs::create_dir_all(self.staging.join(folder))));
+        };
+        rayon::join(make_folders, || site.for_each_file(stage_file)).1?;
         let mut staged = staged.into_inner().expect("nothing panics under the lock");
         staged.sort_unstable();
         Ok(staged)
@@ -291,13 +298,11 @@ fn has_content(path: &Path, mut expected: &[u8]) -> bool {
 }
 
 fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let create_folder = || fs::create_dir_all(path.parent().expect("it is in the staging folder"));
-    // A page has a folder to itself. Other files mostly find theirs made.
-    if path.ends_with("index.html") {
-        create_folder()?;
-    }
     match fs::write(path, bytes) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => create_folder().and_then(|()| fs::write(path, bytes)),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => {
+            fs::create_dir_all(path.parent().expect("it is in the staging folder"))
+                .and_then(|()| fs::write(path, bytes))
+        }
         result => result,
     }
 }

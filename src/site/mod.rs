@@ -149,6 +149,11 @@ impl Site {
         self.scopes.iter().map(|scope| &scope.project)
     }
 
+    /// Of all files but the search index's.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.routes.iter().map(|route| route.path.as_str())
+    }
+
     pub fn has_file(&self, path: &str) -> bool {
         self.route(path).is_some()
     }
