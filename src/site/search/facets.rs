@@ -3,63 +3,72 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
+use serde::Serialize;
 
 use super::documents::{Document, Subject};
 use super::postings::Documents;
 use crate::model::Version;
 use crate::site::{Site, api};
+use Facet::*;
 
 /// A value's label, its version if it is a release, and its documents.
 type Values<'a> = HashMap<&'a str, (&'a str, Option<&'a Version>, Documents)>;
 
-/// The filters that the page shows at once share a file. The others load when they are opened.
-const FILES: [&[&str]; 3] =
-    [&["projects", "releaseVersions", "kinds", "sigs", "action"], &["authors"], &["areas", "documentation"]];
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Facet {
+    Action,
+    Areas,
+    Authors,
+    Documentation,
+    Kinds,
+    Projects,
+    ReleaseVersions,
+    Sigs,
+}
 
-/// The names of the filters in each file, and its JSON. A filter without values is left out.
-pub fn files(site: &Site, documents: &[Document]) -> Vec<(Vec<&'static str>, Vec<u8>)> {
-    let mut facets: HashMap<&str, Values> = HashMap::default();
+/// The filters that the page shows at once share a file. The others load when they are opened.
+const FILES: [&[Facet]; 3] = [&[Projects, ReleaseVersions, Kinds, Sigs, Action], &[Authors], &[Areas, Documentation]];
+
+/// The filters in each file, and its JSON. A filter without values is left out.
+pub fn files(site: &Site, documents: &[Document]) -> Vec<(Vec<Facet>, Vec<u8>)> {
+    let mut facets: [Values; Sigs as usize + 1] = Default::default();
     for (id, Document { scope, subject }) in documents.iter().enumerate() {
         let project = &scope.project;
-        let mut add = |facet, key, label, version| {
-            facets
-                .entry(facet)
-                .or_default()
-                .entry(key)
-                .or_insert_with(|| (label, version, Documents::default()))
-                .2
-                .push(id);
+        let mut add = |facet: Facet, key, label, version| {
+            facets[facet as usize].entry(key).or_insert_with(|| (label, version, Documents::default())).2.push(id);
         };
         if site.scopes.len() > 1 {
-            add("projects", scope.prefix.trim_end_matches('/'), &project.name, None);
+            add(Projects, scope.prefix.trim_end_matches('/'), &project.name, None);
         }
         let &Subject::Change(representative) = subject else { continue };
         let change = project.change_of(representative);
         if change.action_required {
-            add("action", "required", "Action required", None);
+            add(Action, "required", "Action required", None);
         }
         for &copy in &change.notes {
             let note = &project.notes[copy];
             if let Some(release) = note.release {
                 let version = project.version(release);
-                add("releaseVersions", version.bare(), version.as_str(), Some(version));
+                add(ReleaseVersions, version.bare(), version.as_str(), Some(version));
             }
-            add("kinds", note.kind.slug(), note.kind.singular(), None);
+            add(Kinds, note.kind.slug(), note.kind.singular(), None);
             note.groups
                 .iter()
                 .map(|&id| &project.groups[id])
-                .for_each(|group| add("sigs", &group.key, &group.name, None));
+                .for_each(|group| add(Sigs, &group.key, &group.name, None));
             note.authors
                 .iter()
                 .map(|&id| &project.contributors[id])
-                .for_each(|author| add("authors", &author.key, &author.name, None));
+                .for_each(|author| add(Authors, &author.key, &author.name, None));
             let (areas, links) = project.details(copy);
-            areas.iter().for_each(|area| add("areas", area, area, None));
-            links.iter().for_each(|link| add("documentation", &link.sort, &link.sort, None));
+            areas.iter().for_each(|area| add(Areas, area, area, None));
+            links.iter().for_each(|link| add(Documentation, &link.sort, &link.sort, None));
         }
     }
-    let file = |names: &[&'static str]| {
-        let present: BTreeMap<_, _> = names.iter().filter_map(|&name| Some((name, rows(facets.get(name)?)))).collect();
+    let file = |held: &[Facet]| {
+        let mut present: BTreeMap<_, _> = held.iter().map(|&facet| (facet, rows(&facets[facet as usize]))).collect();
+        present.retain(|_, rows| !rows.is_empty());
         let mut json = Vec::new();
         api::write(&mut json, &present);
         (!present.is_empty()).then(|| (present.into_keys().collect(), json))
@@ -72,7 +81,7 @@ fn rows<'a>(values: &'a Values) -> Vec<(&'a str, &'a str, &'a str)> {
     let mut sorted: Vec<_> = values.iter().collect();
     sorted.sort_unstable_by_key(|&(key, &(_, version, _))| (std::cmp::Reverse(version), key));
     let row = |(&key, (label, version, documents)): (&&'a str, &'a (&'a str, Option<&Version>, Documents))| {
-        (key, documents.text.as_str(), if *label == key || version.is_some() { "" } else { *label })
+        (key, documents.text(), if *label == key || version.is_some() { "" } else { *label })
     };
     sorted.into_iter().map(row).collect()
 }

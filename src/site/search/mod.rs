@@ -56,7 +56,7 @@ pub struct Index<'a> {
     documents: Vec<Document<'a>>,
     shelf: Shelf,
     terms: Vec<(String, String)>,
-    facets: Vec<(Vec<&'static str>, String)>,
+    facets: Vec<(Vec<facets::Facet>, String)>,
 }
 
 impl<'a> Index<'a> {

@@ -13,14 +13,21 @@ const SHARD_BYTES: usize = 10_000;
 
 /// Each shard's first term, and its JSON.
 pub fn shards(documents: &[Document]) -> Vec<(String, Vec<u8>)> {
-    // Keyed by hash, so that a look-up need not fetch the term to compare it.
-    let mut index: HashMap<u64, (Name, Places)> = HashMap::with_capacity(2 * documents.len());
+    // The table is keyed by hash and holds only numbers, so that it stays in the processor's cache.
+    let mut ids: HashMap<u64, usize> = HashMap::with_capacity(documents.len());
+    let (mut names, mut places): (Vec<Name>, Vec<Places>) = Default::default();
     for (id, document) in documents.iter().enumerate() {
         document.terms(&mut Tokeniser::new(|term: &str, position| {
-            index.entry(stable_hash(term)).or_insert_with(|| (term.into(), Places::default())).1.push(id, position);
+            let known = *ids.entry(stable_hash(term)).or_insert(names.len());
+            if known == names.len() {
+                names.push(term.into());
+                places.push(Places::default());
+            }
+            places[known].push(id, position);
         }));
     }
-    let mut terms: Vec<(&str, &str)> = index.values().map(|(term, places)| (&**term, places.text.as_str())).collect();
+    let mut terms: Vec<(&str, &str)> =
+        names.iter().zip(&places).map(|(term, places)| (&**term, places.text())).collect();
     // The browser compares strings by UTF-16 units, which differs from this order only for characters that take two.
     terms.sort_by_cached_key(|&(term, _)| (leading_bytes(term), term));
     if terms.iter().any(|(term, _)| !term.is_ascii() && term.chars().any(|c| c.len_utf16() > 1)) {

@@ -3,6 +3,7 @@
 //! An identifier such as `golang.org/x/net` is a term, and so is each of its parts. A version stays
 //! whole and loses its `v`. Each Chinese or Japanese character is a word.
 
+use crate::model::Name;
 use crate::text::is_unspaced;
 
 /// Follows a term that is only one hump of a word, which matches less well than a word.
@@ -165,7 +166,7 @@ impl<F: FnMut(&str, usize)> Tokeniser<F> {
 
     fn hump(&mut self, hump: &str) {
         if hump.len() > 2 {
-            self.term(&[hump, HUMP_MARK].concat());
+            self.term(&(Name::from(hump) + HUMP_MARK));
         }
     }
 }
