@@ -6,6 +6,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use arcstr::{ArcStr, Substr};
+
 use crate::diagnostic::{Diagnostic, Origin, Result};
 use crate::limits;
 
@@ -15,18 +17,25 @@ pub struct SourceFile {
     /// What diagnostics call the file.
     pub name: String,
     pub path: PathBuf,
-    pub text: String,
+    pub text: ArcStr,
     line_ends: OnceLock<Vec<usize>>,
 }
 
 impl SourceFile {
-    pub fn new(name: impl Into<String>, path: impl Into<PathBuf>, mut text: String) -> Arc<Self> {
-        if may_need_cleaning(&text) {
+    pub fn new(name: impl Into<String>, path: impl Into<PathBuf>, text: &str) -> Arc<Self> {
+        let text = if may_need_cleaning(text) {
             let lines = text.replace("\r\n", "\n").replace('\r', "\n");
             let spaced = lines.replace(['\u{a0}', '\u{202f}', '\u{c}'], " ").replace('\u{feff}', "");
-            text = printable(&spaced).into_owned();
-        }
+            printable(&spaced).into()
+        } else {
+            text.into()
+        };
         Arc::new(Self { name: name.into(), path: path.into(), text, line_ends: OnceLock::new() })
+    }
+
+    /// Keeps a text. One that is a stretch of this file is not copied.
+    pub fn share(&self, text: &str) -> Substr {
+        self.text.try_substr_from(text).unwrap_or_else(|| text.into())
     }
 
     pub fn read(path: &Path, name: String) -> Result<Arc<Self>> {
@@ -57,7 +66,7 @@ impl SourceFile {
     pub fn decode(path: &Path, name: String, bytes: Vec<u8>) -> Result<Arc<Self>> {
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         let is_text = !is_malformed && memchr::memchr(0, text.as_bytes()).is_none();
-        let file = Self::new(name, path, text.into_owned());
+        let file = Self::new(name, path, &text);
         if is_text {
             return Ok(file);
         }
@@ -67,7 +76,7 @@ impl SourceFile {
             .next()
             .and_then(|head| head.utf8_chunks().next())
             .map_or("", |chunk| chunk.valid());
-        let from = Self::new("", "", sound.to_owned()).text.len();
+        let from = Self::new("", "", sound).text.len();
         let at = from + file.text[from..].find(['␀', char::REPLACEMENT_CHARACTER]).unwrap_or(0);
         let error = Diagnostic::error("these bytes are not UTF-8 text").help("save the file as UTF-8");
         Err(error.at(Origin::new(&file, at..file.text.ceil_char_boundary(at + 1))))

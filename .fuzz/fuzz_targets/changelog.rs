@@ -8,9 +8,9 @@ use relsite::text::SourceFile;
 use relsite::{link, parse};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let text = String::from_utf8_lossy(bytes).into_owned();
+    let text = String::from_utf8_lossy(bytes);
     let name = if text.starts_with('{') { "release-notes-1.0.0.json" } else { "CHANGELOG.md" };
-    let changelog = Arc::new(parse::changelog(&SourceFile::new(name, name, text)));
+    let changelog = Arc::new(parse::changelog(&SourceFile::new(name, name, &text)));
     for body in changelog.releases.iter().map(|release| &release.body).chain([&changelog.preamble]) {
         let prose = body.items().filter_map(|item| if let Item::Prose { html, .. } = item { Some(html) } else { None });
         for piece in prose.chain(body.notes.iter().map(|note| &note.html)).flat_map(|html| html.pieces()) {

@@ -18,7 +18,7 @@ mod upgrades;
 use std::ops::Range;
 use std::sync::Arc;
 
-use compact_str::format_compact;
+use compact_str::{ToCompactString, format_compact};
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use crate::config::ProjectConfig;
@@ -70,6 +70,7 @@ pub struct Project {
     mentions: Vec<(ReleaseId, usize)>,
     /// What `release-notes.json` adds to the Markdown, by PR.
     details: HashMap<u64, (Arc<Release>, usize)>,
+    has_details: bool,
 }
 
 pub struct LinkedRelease {
@@ -194,6 +195,7 @@ pub fn project(input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Result<Proje
         modules,
         crowded,
         details,
+        has_details: input.changelogs.iter().any(|file| file.is_data),
     })
 }
 
@@ -257,7 +259,7 @@ fn unlinked_notes(release: Option<ReleaseId>, body: &Body) -> impl Iterator<Item
     body.notes.iter().enumerate().map(move |(index, note)| {
         let base = note.credits.prs.first().map_or_else(
             || format_compact!("note-{}", short_hash(&note.text)),
-            |pr| format_compact!("pr-{}", pr.number),
+            |pr| Name::const_new("pr-") + &pr.number.to_compact_string(),
         );
         let count = uses.entry(stable_hash(&base)).and_modify(|count| *count += 1).or_insert(1);
         let anchor = if *count == 1 { base } else { format_compact!("{base}-{count}") };
@@ -326,10 +328,13 @@ impl Project {
 
     /// The areas and documentation links of the note's PR.
     pub fn details(&self, note: NoteId) -> (&[String], &[DocumentationLink]) {
+        if !self.has_details {
+            return (&[], &[]);
+        }
         let own = self.source(note);
         let added = own.credits.prs.iter().find_map(|pr| self.details.get(&pr.number));
         let note = added.map_or(own, |(release, index)| &release.body.notes[*index]);
-        (&note.areas, &note.documentation)
+        note.details.as_ref().map_or((&[], &[]), |details| (&details.areas, &details.documentation))
     }
 
     /// The newest final release among some, or failing that the newest of any sort.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{LinkedRelease, Project, ReleaseId};
-use crate::model::DependencyChange;
+use crate::model::{DependencyChange, Quoted};
 
 pub struct Module {
     pub name: String,
@@ -19,7 +19,7 @@ pub fn collect(releases: &[LinkedRelease]) -> Vec<Module> {
     for (id, release) in releases.iter().enumerate() {
         for change in release.source.body.dependencies() {
             let module = by_name.entry(&change.module).or_insert_with(|| Module {
-                name: change.module.clone(),
+                name: change.module.to_string(),
                 releases: Vec::new(),
                 changes: Vec::new(),
             });
@@ -48,7 +48,7 @@ impl Project {
         let lines = |releases: &[ReleaseId]| {
             releases.iter().flat_map(|&id| self.releases[id].source.body.dependencies()).collect::<Vec<_>>()
         };
-        let mut net: BTreeMap<&str, (&Option<String>, &Option<String>)> = BTreeMap::new();
+        let mut net: BTreeMap<&Quoted, (&Option<Quoted>, &Option<Quoted>)> = BTreeMap::new();
         for change in lines(range) {
             net.entry(&change.module).or_insert((&change.from, &change.to)).1 = &change.to;
         }
@@ -58,7 +58,7 @@ impl Project {
         let changed = net.into_iter().filter(|(_, (from, to))| from != to);
         changed
             .map(|(module, (from, to))| DependencyChange {
-                module: module.to_owned(),
+                module: module.clone(),
                 from: from.clone(),
                 to: to.clone(),
                 url: None,

@@ -17,3 +17,5 @@ pub use version::Version;
 pub type Few<T> = smallvec::SmallVec<[T; 2]>;
 pub type MostlyOne<T> = smallvec::SmallVec<[T; 1]>;
 pub type Name = compact_str::CompactString;
+/// Addresses and hashes are half of some changelogs, so they stay in the file's text.
+pub type Quoted = arcstr::Substr;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use compact_str::ToCompactString;
 use serde::Serialize;
 
-use super::{Date, Few, Html, Kind, MostlyOne, Name, Repository, Version};
+use super::{Date, Few, Html, Kind, MostlyOne, Name, Quoted, Repository, Version};
 use crate::diagnostic::{Diagnostic, Origin};
 use crate::text::{SourceFile, excerpt};
 
@@ -172,9 +172,15 @@ pub struct Note {
     pub action_required: bool,
     pub credits: Credits,
     /// From `**scope:**` and the like.
-    pub scopes: Vec<Name>,
+    pub scopes: Box<[Name]>,
     /// The names that the text calls feature gates, sorted.
-    pub gates: Vec<String>,
+    pub gates: Box<[String]>,
+    pub details: Option<Box<Details>>,
+}
+
+/// What only `release-notes.json` says of a note.
+#[derive(Clone, Debug)]
+pub struct Details {
     pub areas: Vec<String>,
     pub documentation: Vec<DocumentationLink>,
 }
@@ -202,16 +208,16 @@ pub struct PullRequest {
     pub number: u64,
     /// The label's number, where it differs from the link's.
     pub disputed: Option<u64>,
-    pub url: Option<String>,
+    pub url: Option<Quoted>,
     /// Written `!12`, as on GitLab.
     pub is_merge_request: bool,
 }
 
 impl PullRequest {
     pub fn url(&self, repository: Option<&Repository>) -> Option<Cow<'_, str>> {
-        let number = || self.number.to_string();
+        let number = || self.number.to_compact_string();
         match &self.url {
-            Some(url) => Some(url.into()),
+            Some(url) => Some(url.as_str().into()),
             None if self.is_merge_request => Some(repository?.merge_request(&number())?.into()),
             None => Some(repository?.pull(&number()).into()),
         }
@@ -224,8 +230,14 @@ impl PullRequest {
 
 #[derive(Clone, Debug)]
 pub struct Commit {
-    pub hash: String,
-    pub url: Option<String>,
+    pub hash: Quoted,
+    pub url: Option<Quoted>,
+}
+
+impl Commit {
+    pub fn url(&self, repository: Option<&Repository>) -> Option<Cow<'_, str>> {
+        self.url.as_deref().map(Cow::from).or_else(|| Some(repository?.commit(&self.hash).into()))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -280,17 +292,17 @@ impl Affected {
 
 #[derive(Clone, Debug)]
 pub struct DependencyChange {
-    pub module: String,
+    pub module: Quoted,
     /// None if the module was added.
-    pub from: Option<String>,
+    pub from: Option<Quoted>,
     /// None if the module was removed.
-    pub to: Option<String>,
-    pub url: Option<String>,
+    pub to: Option<Quoted>,
+    pub url: Option<Quoted>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct DownloadTable {
-    pub columns: Vec<String>,
+    pub columns: Vec<Quoted>,
     /// Container images have architectures where files have hashes.
     pub holds_images: bool,
     pub rows: Vec<Download>,
@@ -298,16 +310,16 @@ pub struct DownloadTable {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Download {
-    pub name: String,
-    pub url: Option<String>,
+    pub name: Quoted,
+    pub url: Option<Quoted>,
     /// One for each column after the first; empty where the cell is.
-    pub hashes: Vec<String>,
+    pub hashes: MostlyOne<Quoted>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub architectures: Vec<Architecture>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Architecture {
-    pub name: String,
-    pub url: Option<String>,
+    pub name: Quoted,
+    pub url: Option<Quoted>,
 }

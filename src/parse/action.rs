@@ -36,7 +36,9 @@ pub fn opens_with_no_action(text: &str) -> bool {
 
 /// Whether a note's Markdown has a mark that counts only outside code.
 pub fn is_marked(source: &str) -> bool {
-    outside_code(source).any(|text| stresses_breaking(text) || says_semver_major(text))
+    // One look at the whole text rules out nearly every note.
+    (source.contains("reaking") || says_semver_major(source))
+        && outside_code(source).any(|text| stresses_breaking(text) || says_semver_major(text))
 }
 
 fn says_semver_major(text: &str) -> bool {
@@ -59,7 +61,7 @@ fn stresses_breaking(source: &str) -> bool {
         let is_closed = after.strip_prefix([':', '!']).unwrap_or(after).starts_with(['*', '_']);
         (is_closed && !before.ends_with(char::is_alphanumeric) && !is_denied(last_bytes(before, 12))).then_some(())
     };
-    source.contains("reaking") && source.match_indices("reaking").find_map(is_stressed).is_some()
+    source.match_indices("reaking").find_map(is_stressed).is_some()
 }
 
 fn is_denied(before: &str) -> bool {

@@ -3,7 +3,7 @@
 use smallvec::{Array, SmallVec};
 
 use super::{Context, autolink};
-use crate::model::{Commit, Credits, Few, Name, PullRequest};
+use crate::model::{Commit, Credits, Few, Name, PullRequest, Quoted};
 use crate::text::{after_web_scheme, is_one_of, split_at_byte, strip_prefix_ignore_case};
 
 /// Words that may stand between credits.
@@ -29,7 +29,7 @@ const CONNECTIVES: &[&str] = &[
 /// A PR that the text links to, as in `[Add X](…/pull/12)`.
 pub fn linked_pr(url: &str) -> Option<PullRequest> {
     let (number, is_merge_request) = number_in_url(url).filter(|_| !url.contains("/issues/"))?;
-    Some(PullRequest { number, disputed: None, url: Some(url.to_owned()), is_merge_request })
+    Some(PullRequest { number, disputed: None, url: Some(url.into()), is_merge_request })
 }
 
 /// Only the nearest are compared, so that an absurdly long list stays linear.
@@ -162,8 +162,9 @@ impl<'a> Cursor<'a> {
             Some(_) => code,
             None => label,
         };
+        let keep = |text: &str| self.context.map_or_else(|| text.into(), |context| context.file.share(text));
         let credits = &mut self.credits;
-        if let Some(pr) = pull_request(number, url) {
+        if let Some(pr) = pull_request(number, url, keep) {
             if credits.prs.iter().all(|known| known.number != pr.number) {
                 credits.prs.push(pr);
             }
@@ -176,7 +177,7 @@ impl<'a> Cursor<'a> {
                 && code.bytes().all(|b| b.is_ascii_hexdigit())
                 && url.is_some_and(|url| url.contains("/commit")))
         {
-            credits.commits.push(Commit { hash: code.to_owned(), url: url.map(str::to_owned) });
+            credits.commits.push(Commit { hash: keep(code), url: url.map(keep) });
         } else if let Some(list) = label.strip_prefix("SIG ").filter(|_| url.is_none()) {
             credits.sigs.extend(sig_names(list));
         } else {
@@ -187,7 +188,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
-fn pull_request(label: &str, url: Option<&str>) -> Option<PullRequest> {
+fn pull_request(label: &str, url: Option<&str>, keep: impl Fn(&str) -> Quoted) -> Option<PullRequest> {
     let digits = |text: &str| text.bytes().all(|b| b.is_ascii_digit()).then(|| text.parse::<u64>().ok())?;
     let linked = url.filter(|_| !label.starts_with('@')).and_then(number_in_url);
     let short = strip_prefix_ignore_case(label, "PR").map_or(label, |rest| rest.trim_start_matches([' ', '-']));
@@ -204,7 +205,7 @@ fn pull_request(label: &str, url: Option<&str>) -> Option<PullRequest> {
     Some(PullRequest {
         number,
         disputed: written.filter(|&written| written != number),
-        url: url.map(str::to_owned),
+        url: url.map(keep),
         is_merge_request,
     })
 }

@@ -2,17 +2,17 @@
 
 use super::lines::Line;
 use crate::model::{DependencyChange, Heading};
-use crate::text::after_web_scheme;
+use crate::text::{SourceFile, after_web_scheme};
 
 /// The run of dependency lines that `lines` start with, and how many lines it takes.
-pub fn list(lines: &[Line], heading: Option<&Heading>) -> Option<(Vec<DependencyChange>, usize)> {
+pub fn list(lines: &[Line], heading: Option<&Heading>, file: &SourceFile) -> Option<(Vec<DependencyChange>, usize)> {
     let title = heading.map_or("", |heading| heading.text.as_str());
     let mut changes = Vec::new();
     for (at, line) in lines.iter().enumerate() {
         let has_more = || {
             lines.get(at + 1).is_some_and(|next| !next.is_empty() && (!next.is_bullet() || next.indent > line.indent))
         };
-        match line.is_bullet().then(|| change(line.content(), title)).flatten() {
+        match line.is_bullet().then(|| change(line.content(), title, file)).flatten() {
             Some(found) if !has_more() => changes.push(found),
             _ => break,
         }
@@ -21,7 +21,7 @@ pub fn list(lines: &[Line], heading: Option<&Heading>) -> Option<(Vec<Dependency
     (taken > 0).then_some((changes, taken))
 }
 
-fn change(text: &str, heading: &str) -> Option<DependencyChange> {
+fn change(text: &str, heading: &str, file: &SourceFile) -> Option<DependencyChange> {
     let (module, rest) = text.split_at(text.bytes().position(|b| b == b' ')?);
     let module = module
         .strip_suffix(':')
@@ -41,10 +41,10 @@ fn change(text: &str, heading: &str) -> Option<DependencyChange> {
     let is_web = |url: &&str| url.starts_with("http") && !url.contains([' ', ')']);
     (from.iter().chain(&to).all(|version| is_version(version)) && url.is_none_or(|url| is_web(&url))).then(|| {
         DependencyChange {
-            module: module.to_owned(),
-            from: from.map(str::to_owned),
-            to: to.map(str::to_owned),
-            url: url.filter(|url| after_web_scheme(url).is_some()).map(str::to_owned),
+            module: file.share(module),
+            from: from.map(|version| file.share(version)),
+            to: to.map(|version| file.share(version)),
+            url: url.filter(|url| after_web_scheme(url).is_some()).map(|url| file.share(url)),
         }
     })
 }

@@ -11,8 +11,8 @@ use super::markdown::{self, Style};
 use super::{Context, action, gate, heading, note};
 use crate::diagnostic::Diagnostic;
 use crate::model::{
-    Body, Changelog, Credits, DocumentationLink, Heading, Item, Kind, MostlyOne, Name, Note, PullRequest, Release,
-    Role, Section,
+    Body, Changelog, Credits, Details, DocumentationLink, Heading, Item, Kind, MostlyOne, Name, Note, PullRequest,
+    Release, Role, Section,
 };
 use crate::text::{SourceFile, printable, slug};
 
@@ -134,7 +134,7 @@ fn to_note(entry: Entry, context: &Context) -> Note {
     let rendered = markdown::render(&clean(&entry.text), Style::Note, 0..0, context);
     let kinds = entry.kinds.unwrap_or_default();
     let links = entry.documentation.into_iter().flatten().filter(|link| is_web(&link.url));
-    let url = entry.pr_url.as_deref().filter(|url| is_web(url)).map(clean);
+    let url = entry.pr_url.as_deref().filter(|url| is_web(url)).map(|url| clean(url).into());
     Note {
         kind: Some(
             KINDS
@@ -144,21 +144,23 @@ fn to_note(entry: Entry, context: &Context) -> Note {
         ),
         action_required: entry.action_required || action::is_required(&rendered.text),
         wording: note::wording(&rendered.text),
-        gates: gate::declared(&rendered.text),
+        gates: gate::declared(&rendered.text).into(),
         credits: Credits {
             prs: [PullRequest { number: entry.pr_number, disputed: None, url, is_merge_request: false }].into(),
             commits: MostlyOne::new(),
             authors: all_clean(entry.author.map(|author| vec![author])).into_iter().map(Name::from).collect(),
             sigs: all_clean(entry.sigs).into_iter().map(Name::from).collect(),
         },
-        areas: all_clean(entry.areas),
-        documentation: links
-            .map(|link| DocumentationLink {
-                sort: clean(&link.sort),
-                description: clean(&link.description),
-                url: clean(&link.url),
-            })
-            .collect(),
+        details: Some(Box::new(Details {
+            areas: all_clean(entry.areas),
+            documentation: links
+                .map(|link| DocumentationLink {
+                    sort: clean(&link.sort),
+                    description: clean(&link.description),
+                    url: clean(&link.url),
+                })
+                .collect(),
+        })),
         html: rendered.html,
         text: rendered.text,
         ..Note::default()

@@ -71,10 +71,10 @@ pub fn blocks(lines: &[Line], bullets: Bullets, heading: Option<&Heading>, conte
             cutter.fold_start(fold)
         } else if line.is_empty() || (line.shape == Shape::Rule && !cutter.is_between_prose(at)) {
             at + 1
-        } else if let Some((table, taken)) = download::table(&lines[at..limit]) {
+        } else if let Some((table, taken)) = download::table(&lines[at..limit], context.file) {
             cutter.blocks.push(Block::Ready(Item::Downloads(table)));
             at + taken
-        } else if let Some((changes, taken)) = dependency::list(&lines[at..limit], heading) {
+        } else if let Some((changes, taken)) = dependency::list(&lines[at..limit], heading, context.file) {
             cutter.blocks.push(Block::Ready(Item::Dependencies(changes)));
             at + taken
         } else if line.is_bullet() {

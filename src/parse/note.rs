@@ -42,13 +42,13 @@ pub fn read(lines: &[Line], over: Over, in_urgent_section: bool, context: &Conte
             || action::is_required(&rendered.text)
             || action::is_marked(&source),
         wording: if rendered.is_lone_heading { None } else { wording(&rendered.text) },
-        gates: gate::declared(&rendered.text),
+        gates: gate::declared(&rendered.text).into(),
         label: label(&over, &rendered.text, span, context),
         is_revert: over.revert.is_some(),
         html: rendered.html,
         text: rendered.text,
         kind: found.kind,
-        scopes: found.scopes,
+        scopes: found.scopes.into(),
         credits,
         ..Note::default()
     })
@@ -220,7 +220,7 @@ pub fn settle_disputed_numbers(notes: &mut [Note]) {
     for pr in notes.iter_mut().flat_map(|note| &mut note.credits.prs) {
         if let Some(label) = pr.disputed.take().filter(|&label| length(label) == usual && length(pr.number) != usual) {
             let mended = pr.url.as_ref().and_then(|url| url.rsplit_once(&pr.number.to_string()));
-            pr.url = mended.map(|(before, after)| format!("{before}{label}{after}"));
+            pr.url = mended.map(|(before, after)| format!("{before}{label}{after}").into());
             pr.number = label;
         }
     }

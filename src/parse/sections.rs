@@ -92,18 +92,24 @@ pub fn read(lines: &[Line], place: Place, context: &Context) -> Read {
     let is_signed = lines.iter().filter(|line| trailer::looks_signed(line.text)).nth(SIGNED_RELEASE).is_some();
     read.body.sections.reserve_exact(parts.len());
 
-    for part in parts {
+    let cut = |part: &Part| {
         let lines = &lines[part.lines.clone()];
-        let index = read.body.sections.len();
-        let mut blocks =
-            list::blocks(lines, bullets_of(&part, lines, place, is_signed), part.heading.as_ref(), context);
-        if matches!(place, Place::Release(_)) && !part.in_advisory {
-            blocks = paragraphs::urgent(blocks, lines, part.topic == Some(Topic::Action));
+        let blocks = list::blocks(lines, bullets_of(part, lines, place, is_signed), part.heading.as_ref(), context);
+        match place {
+            Place::Release(_) if !part.in_advisory => {
+                paragraphs::urgent(blocks, lines, part.topic == Some(Topic::Action))
+            }
+            _ => blocks,
         }
+    };
+    let blocks: Vec<Vec<Block>> = parts.iter().map(cut).collect();
+    read.body.notes.reserve_exact(blocks.iter().flatten().filter(|block| matches!(block, Block::Note(..))).count());
+
+    for (index, (part, blocks)) in parts.into_iter().zip(blocks).enumerate() {
+        let lines = &lines[part.lines.clone()];
         let built: Vec<_> =
             blocks.into_par_iter().with_min_len(32).map(|block| build(block, lines, &part, context)).collect();
         let mut items = Vec::with_capacity(built.len());
-        read.body.notes.reserve(built.iter().flatten().filter(|one| one.is_err()).count());
         for one in built.into_iter().flatten() {
             items.push(one.unwrap_or_else(|note| {
                 read.body.notes.push(Note { section: index, ..*note });

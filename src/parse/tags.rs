@@ -3,7 +3,7 @@
 use super::action;
 use super::vocabulary::{self, Topic};
 use crate::model::{Kind, Name};
-use crate::text::{first_bytes, is_one_of, words};
+use crate::text::{first_bytes, is_one_of, split_at_byte, words};
 
 #[derive(Default)]
 pub struct Tags {
@@ -122,10 +122,14 @@ fn one_tag(text: &str, tags: &mut Tags) -> Option<usize> {
         let is_tag = (inner.starts_with(char::is_uppercase) || inner.contains('(')) && !inner.ends_with("()");
         is_tag.then(|| conventional(inner, tags))?.map(|()| after)?
     } else {
-        let (inner, after) = text.split_once([':', '：']).filter(|(inner, _)| inner.len() <= LONGEST_TAG)?;
+        let (inner, after) = split_at_colon(text).filter(|(inner, _)| inner.len() <= LONGEST_TAG)?;
         conventional(inner, tags).map(|()| after)?
     };
     Some(text.len() - after.len())
+}
+
+fn split_at_colon(text: &str) -> Option<(&str, &str)> {
+    if text.is_ascii() { split_at_byte(text, b':') } else { text.split_once([':', '：']) }
 }
 
 /// `feat`, `feat(scope)` or `feat(scope)!`.

@@ -137,7 +137,7 @@ fn link_before_sentence<'a>(line: &'a str, context: &'a Context) -> Option<(Cred
 fn digit_hash(line: &str) -> Option<(Credits, &str)> {
     let (hash, rest) = line.split_at_checked(7).filter(|(hash, _)| hash.bytes().all(|b| b.is_ascii_digit()))?;
     let text = rest.strip_prefix(": ")?;
-    Some((Credits { commits: [Commit { hash: hash.to_owned(), url: None }].into(), ..Credits::default() }, text))
+    Some((Credits { commits: [Commit { hash: hash.into(), url: None }].into(), ..Credits::default() }, text))
 }
 
 fn without_sigs(text: &str) -> (&str, Few<Name>) {

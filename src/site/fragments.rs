@@ -82,12 +82,11 @@ impl Scope {
         let project = &self.project;
         let (note, source, repository) = (&project.notes[id], project.source(id), project.repository.as_ref());
         let prs = source.credits.prs.iter().map(|pr| link(&pr.label(), pr.url(repository).as_deref()));
-        let commits = source.credits.commits.iter().map(|commit| {
-            link(
-                &commit.hash[..commit.hash.len().min(7)],
-                commit.url.clone().or_else(|| Some(repository?.commit(&commit.hash))).as_deref(),
-            )
-        });
+        let commits = source
+            .credits
+            .commits
+            .iter()
+            .map(|commit| link(&commit.hash[..commit.hash.len().min(7)], commit.url(repository).as_deref()));
         let copies = self.copies_worth_naming(id);
         let copies = |is_certain: bool| {
             let wanted =

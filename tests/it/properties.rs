@@ -96,7 +96,7 @@ proptest! {
 
     #[test]
     fn parsing_never_panics(pieces in prop::collection::vec(prop::sample::select(DEBRIS), 0..60)) {
-        let file = SourceFile::new("CHANGELOG.md", "CHANGELOG.md", format!("## 9.0.0\n{}", pieces.concat()));
+        let file = SourceFile::new("CHANGELOG.md", "CHANGELOG.md", &format!("## 9.0.0\n{}", pieces.concat()));
         let changelog = relsite::parse::changelog(&Arc::clone(&file));
         prop_assert!(!changelog.releases.is_empty());
         prop_assert!(changelog.diagnostics.iter().all(|diagnostic| diagnostic.to_string().contains("CHANGELOG.md:")));
