@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{self, ErrorKind, Read};
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -14,15 +14,15 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use super::Changes;
 use super::manifest::{self, Manifest};
+use super::staging::{self, Staging};
+use super::{Changes, ignoring};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::site::Site;
 use crate::source::{MANIFEST, Occupied};
 use crate::text::{folders_above, paths_below, with_slashes};
 
 const LOCK: &str = ".relsite-lock";
-const STAGING: &str = ".relsite-staging";
 
 pub fn write_folder(site: &Site, folder: &Path, sources: &Occupied) -> Result<Changes> {
     let existed = folder.exists();
@@ -33,13 +33,9 @@ pub fn write_folder(site: &Site, folder: &Path, sources: &Occupied) -> Result<Ch
     fs::create_dir_all(folder).map_err(Diagnostic::cannot("create", folder))?;
     let _lock = lock(folder)?;
     let old = read_manifest(folder)?;
-    let staging = folder.join(STAGING);
-    remove_staging(&staging)?;
-    fs::create_dir(&staging).map_err(Diagnostic::cannot("write to", folder))?;
-
-    let output = Output { folder, staging: &staging, old: &old.files };
+    let output = Output { folder, staging: Staging::create(folder)?, old: &old.files };
     let result = output.stage(site).and_then(|staged| output.commit(staged));
-    let removed = remove_staging(&staging);
+    let removed = output.staging.remove();
     if result.is_err() && !existed && !folder.join(MANIFEST).exists() {
         fs::remove_file(folder.join(LOCK)).and_then(|()| fs::remove_dir(folder)).ok();
     }
@@ -71,7 +67,7 @@ fn check_is_ours(folder: &Path) -> Result<()> {
     let entries = fs::read_dir(folder).map_err(Diagnostic::cannot("read", folder))?;
     let names = entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
     let is_welcome = |name: &str| {
-        [".git", LOCK, STAGING].contains(&name) || (manifest::is_welcome(name) && folder.join(name).is_file())
+        [".git", LOCK, staging::NAME].contains(&name) || (manifest::is_welcome(name) && folder.join(name).is_file())
     };
     match names.filter(|name| !is_welcome(name)).min() {
         Some(name) if !folder.join(MANIFEST).exists() => {
@@ -114,17 +110,9 @@ fn read_manifest(folder: &Path) -> Result<Manifest> {
     }
 }
 
-fn remove_staging(staging: &Path) -> Result<()> {
-    ignoring(ErrorKind::NotFound, fs::remove_dir_all(staging)).map_err(Diagnostic::cannot("remove", staging))
-}
-
-fn ignoring(harmless: ErrorKind, result: io::Result<()>) -> io::Result<()> {
-    result.or_else(|cause| if cause.kind() == harmless { Ok(()) } else { Err(cause) })
-}
-
 struct Output<'a> {
     folder: &'a Path,
-    staging: &'a Path,
+    staging: Staging<'a>,
     old: &'a BTreeSet<String>,
 }
 
@@ -147,18 +135,18 @@ impl Output<'_> {
         let staged = Mutex::new(Vec::new());
         let stage_file = |path: &str, bytes: &[u8]| {
             let state = if may_exist(path) { self.compare(path, bytes)? } else { State::Added };
-            if state <= State::Changed {
-                write_new(&self.staging.join(path), bytes)
-                    .map_err(Diagnostic::cannot("write", &self.folder.join(path)))?;
+            match state {
+                State::Added => self.staging.add(path, bytes)?,
+                State::Changed => self.staging.add_replacement(path, bytes)?,
+                State::Unchanged | State::Theirs => {}
             }
             staged.lock().expect("nothing panics under the lock").push((path.to_owned(), state));
             Ok(())
         };
         // Threads that make folders side by side queue in the kernel, so one goes ahead and makes the pages'.
-        // Writing a page reports any fault here.
         let make_folders = || {
             let new = site.paths().filter_map(|path| path.strip_suffix("/index.html")).filter(|path| !may_exist(path));
-            new.for_each(|folder| drop(fs::create_dir_all(self.staging.join(folder))));
+            new.for_each(|folder| self.staging.prepare_folder(folder));
         };
         rayon::join(make_folders, || site.for_each_file(stage_file)).1?;
         let mut staged = staged.into_inner().expect("nothing panics under the lock");
@@ -221,7 +209,7 @@ impl Output<'_> {
         };
         let (first, last): (Vec<_>, Vec<_>) = changes.removed.iter().partition(is_in_the_way);
         first.into_iter().try_for_each(|path| self.remove(path))?;
-        move_into(self.staging, self.folder)?;
+        self.staging.move_all(&changes.changed)?;
         last.into_iter().try_for_each(|path| self.remove(path))?;
         if !changes.removed.is_empty() {
             self.write_manifest(&new)?;
@@ -266,10 +254,7 @@ impl Output<'_> {
     }
 
     fn write_manifest(&self, manifest: &Manifest) -> Result<()> {
-        let (draft, path) = (self.staging.join(MANIFEST), self.folder.join(MANIFEST));
-        fs::write(&draft, manifest.to_bytes())
-            .and_then(|()| fs::rename(&draft, &path))
-            .map_err(Diagnostic::cannot("write", &path))
+        self.staging.pass_through(MANIFEST, &manifest.to_bytes())
     }
 
     /// Removes a stale file, and the folders that this leaves empty.
@@ -295,36 +280,4 @@ fn has_content(path: &Path, mut expected: &[u8]) -> bool {
         expected = rest;
     }
     true
-}
-
-fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    match fs::write(path, bytes) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => {
-            fs::create_dir_all(path.parent().expect("it is in the staging folder"))
-                .and_then(|()| fs::write(path, bytes))
-        }
-        result => result,
-    }
-}
-
-/// Renames a whole folder where there is none yet, and else each thing in it. Assets go before the pages that need them.
-fn move_into(from: &Path, to: &Path) -> Result<()> {
-    let mut entries = fs::read_dir(from)
-        .and_then(Iterator::collect::<io::Result<Vec<_>>>)
-        .map_err(Diagnostic::cannot("read", from))?;
-    let assets: Vec<_> = entries.extract_if(.., |entry| entry.file_name() == "assets").collect();
-    let move_one = |entry: fs::DirEntry| {
-        let target = to.join(entry.file_name());
-        let is_folder = target.symlink_metadata().is_ok_and(|facts| facts.is_dir());
-        match (is_folder, entry.file_type().is_ok_and(|sort| sort.is_dir())) {
-            (true, true) => move_into(&entry.path(), &target),
-            _ => {
-                // By now a folder in a file's place holds only empty folders.
-                let cleared = if is_folder { fs::remove_dir_all(&target) } else { Ok(()) };
-                cleared.and_then(|()| fs::rename(entry.path(), &target)).map_err(Diagnostic::cannot("write", &target))
-            }
-        }
-    };
-    assets.into_iter().try_for_each(move_one)?;
-    entries.into_par_iter().try_for_each(move_one)
 }

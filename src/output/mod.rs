@@ -3,6 +3,9 @@
 mod branch;
 mod folder;
 mod manifest;
+mod staging;
+
+use std::io;
 
 pub use branch::{Branch, Published};
 pub use folder::write_folder;
@@ -20,4 +23,8 @@ impl Changes {
     pub fn is_empty(&self) -> bool {
         self.added.is_empty() && self.changed.is_empty() && self.removed.is_empty()
     }
+}
+
+fn ignoring(harmless: io::ErrorKind, result: io::Result<()>) -> io::Result<()> {
+    result.or_else(|cause| if cause.kind() == harmless { Ok(()) } else { Err(cause) })
 }
