@@ -57,6 +57,7 @@ pub struct Scope {
     /// What templates know as `project`.
     pub value: Value,
     pub(super) fragments: Vec<OnceLock<Value>>,
+    pub(super) release_rows: Vec<OnceLock<Value>>,
     pub(super) tags: Memo<u64, Value>,
     pub(super) anchors: Anchors,
 }
@@ -117,6 +118,7 @@ impl Scope {
             newest_in_line: lines.iter().map(|line| project.newest(line.releases.clone())).collect(),
             value: Value::none(),
             fragments: std::iter::repeat_with(OnceLock::new).take(project.notes.len()).collect(),
+            release_rows: std::iter::repeat_with(OnceLock::new).take(project.releases.len()).collect(),
             tags: Memo::new(),
             anchors: Anchors::new(project.releases.len()),
             kind_notes,

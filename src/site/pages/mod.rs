@@ -132,19 +132,19 @@ fn feed_url(site: &Site, folder: &str) -> Option<String> {
 
 impl Scope {
     /// A release as lists show it.
-    fn release_row(&self, id: ReleaseId) -> Value {
+    fn release_row(&self, id: ReleaseId) -> &Value {
         let (project, release) = (&self.project, &self.project.releases[id]);
-        Value::from_serializable(&view! {
+        self.release_rows[id].get_or_init(|| Value::from_serializable(&view! {
             name: &self.releases[id].name,
             url: &self.releases[id].url,
             date: date(release.date),
             prerelease: release.version().is_prerelease(),
             yanked: release.source.yanked,
             upcoming: release.source.upcoming,
-            changes: project.count_changes(release.notes.clone()),
+            changes: release.change_count,
             actions: project.count_changes(release.notes.clone().filter(|&note| project.change_of(note).action_required)),
             cves: project.cves_fixed_by(id).len(),
-        })
+        }))
     }
 
     pub fn group_title(&self, group: usize) -> String {
