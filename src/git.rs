@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::without_credentials;
@@ -39,37 +39,22 @@ impl Git {
         path.ancestors().find(|folder| folder.join(".git").exists())
     }
 
+    /// Returns the standard output less its last line end.
     pub fn run(&self, arguments: &[impl AsRef<OsStr>]) -> Result<String> {
-        self.run_with(arguments, |_| Ok(()), &|_| {})
+        let output = self.command(arguments).output().map_err(cannot_run)?;
+        self.outcome(output.status, &output.stdout, &relay(&*output.stderr, &|_| {}))
     }
 
-    /// `feed` writes the standard input. Returns the standard output less its last line end.
+    /// `feed` writes the standard input.
     pub fn run_with(
         &self,
         arguments: &[impl AsRef<OsStr>],
         feed: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send,
         progress: Progress,
     ) -> Result<String> {
-        let mut command = Command::new("git");
-        command
-            .current_dir(&self.folder)
-            .args(arguments)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        // Some of its messages are read here.
-        command.env("LANGUAGE", "en");
-        // A git hook sets these for its own repository.
-        command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
-        if let Some(url) = &self.origin {
-            let index: usize = std::env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok()).unwrap_or(0);
-            command.env("GIT_CONFIG_COUNT", (index + 1).to_string());
-            command
-                .env(format!("GIT_CONFIG_KEY_{index}"), "remote.origin.url")
-                .env(format!("GIT_CONFIG_VALUE_{index}"), url);
-        }
-        let failed = |cause: io::Error| Diagnostic::error(format!("cannot run git: {cause}"));
-        let mut child = command.spawn().map_err(failed)?;
+        let mut command = self.command(arguments);
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(cannot_run)?;
         let (Some(input), Some(mut output), Some(errors)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
@@ -82,15 +67,40 @@ impl Git {
             scope.spawn(|| output.read_to_end(&mut printed));
             relay(errors, progress)
         });
-        if !child.wait().map_err(failed)?.success() {
+        self.outcome(child.wait().map_err(cannot_run)?, &printed, &complaint)
+    }
+
+    fn command(&self, arguments: &[impl AsRef<OsStr>]) -> Command {
+        let mut command = Command::new("git");
+        command.current_dir(&self.folder).args(arguments);
+        // Some of its messages are read here.
+        command.env("LANGUAGE", "en");
+        // A git hook sets these for its own repository.
+        command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
+        if let Some(url) = &self.origin {
+            let index: usize = std::env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok()).unwrap_or(0);
+            command.env("GIT_CONFIG_COUNT", (index + 1).to_string());
+            command
+                .env(format!("GIT_CONFIG_KEY_{index}"), "remote.origin.url")
+                .env(format!("GIT_CONFIG_VALUE_{index}"), url);
+        }
+        command
+    }
+
+    fn outcome(&self, status: ExitStatus, printed: &[u8], complaint: &str) -> Result<String> {
+        if !status.success() {
             // Git may repeat a part of the URL, where it no longer looks like one.
             let query = self.origin.as_deref().and_then(|url| url.find('?').map(|at| &url[at..]));
             return Err(Diagnostic::error(
-                query.map_or(complaint.clone(), |query| complaint.replace(query, "")).trim(),
+                query.map_or(complaint.to_owned(), |query| complaint.replace(query, "")).trim(),
             ));
         }
-        Ok(String::from_utf8_lossy(&printed).trim_end_matches('\n').to_owned())
+        Ok(String::from_utf8_lossy(printed).trim_end_matches('\n').to_owned())
     }
+}
+
+fn cannot_run(cause: io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot run git: {cause}"))
 }
 
 /// Passes on git's progress lines, which end in `\r`, and returns all else that it said.

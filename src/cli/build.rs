@@ -8,7 +8,7 @@ use crate::diagnostic::Result;
 use crate::git::Step;
 use crate::link::Project;
 use crate::output;
-use crate::pipeline::{self, Pipeline};
+use crate::pipeline::{Inputs, Pipeline};
 use crate::text::counted;
 
 pub const NO_BASE_URL: &str =
@@ -35,7 +35,7 @@ pub fn run(arguments: Arguments, config: Option<PathBuf>, terminal: &Terminal) -
     let flags =
         Flags { output: arguments.output, base_url: arguments.address.base_url, ..arguments.sources.flags(config) };
     let mut inputs = Pipeline::default().read(&flags, &|step| terminal.progress(step))?;
-    inputs.settle_base_url(pipeline::github_pages_url);
+    inputs.settle_base_url(Inputs::github_pages_url);
     terminal.hints(&inputs.hints);
     let (folder, sources) = (inputs.config.output.clone(), inputs.occupied());
     let (site, warnings) = inputs.into_site()?;

@@ -37,6 +37,14 @@ impl Repositories {
         Self(files.into_iter().map(ask).collect())
     }
 
+    /// The remote of a work tree, which need not hold a changelog.
+    pub fn remote_of(&self, top: &Path) -> Option<Repository> {
+        match self.0.iter().find(|(tracking, _)| tracking.top == top) {
+            Some((tracking, _)) => tracking.remote.clone(),
+            None => source::remote_of(&Git::new(top), None),
+        }
+    }
+
     /// The dates of a project's tags, and its remote. A package of a monorepo has only the tags that name it.
     pub fn facts(&self, found: &Found, config: &ProjectConfig) -> (HashMap<Version, Date>, Option<Repository>) {
         let of_checkout = found.files.iter().find_map(|file| file.place.checkout.as_ref()?.repository());

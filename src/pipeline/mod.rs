@@ -7,6 +7,7 @@ mod reader;
 mod translations;
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
@@ -16,7 +17,7 @@ use crate::git::{Git, Progress, Step};
 use crate::link::{self, Project};
 use crate::parse;
 use crate::site::{self, Site};
-use crate::source::{self, Checkout, Customisation, Occupied};
+use crate::source::{Checkout, Customisation, Occupied};
 use crate::text::stable_hash;
 use discover::{Finder, Found};
 use reader::Reader;
@@ -39,6 +40,8 @@ pub struct Inputs {
     theme: Result<site::Theme>,
     pages: Vec<parse::Page>,
     local_files: site::LocalFiles,
+    /// Asking git takes as long as parsing a small changelog, so it is done once, when first needed.
+    repositories: OnceLock<dates::Repositories>,
     pub warnings: Vec<Diagnostic>,
     /// Worth knowing, but nothing wrong.
     pub hints: Vec<String>,
@@ -86,7 +89,17 @@ impl Pipeline {
             return Err(error.clone());
         }
         let local_files = images::local_files(&found, &pages, &config, &mut self.watched)?;
-        Ok(Inputs { config, found, customisation, theme, pages, local_files, warnings, hints })
+        Ok(Inputs {
+            config,
+            found,
+            customisation,
+            theme,
+            pages,
+            local_files,
+            repositories: OnceLock::new(),
+            warnings,
+            hints,
+        })
     }
 }
 
@@ -120,11 +133,21 @@ impl Inputs {
         }
     }
 
+    fn repositories(&self) -> &dates::Repositories {
+        self.repositories.get_or_init(|| dates::Repositories::around(&self.found))
+    }
+
+    /// Where GitHub Pages would serve the repository around the site.
+    pub fn github_pages_url(&self) -> Option<BaseUrl> {
+        let home = self.config.home().canonicalize().ok()?;
+        BaseUrl::of_github_pages(&self.repositories().remote_of(Git::work_tree_of(&home)?)?)
+    }
+
     /// Adds what linking finds to the warnings.
     pub fn link(&mut self) -> Result<Vec<Project>> {
-        let repositories = dates::Repositories::around(&self.found);
+        let repositories = self.repositories();
         let link = |found: &Found| {
-            let changelogs: Vec<_> = found.files.iter().map(|file| std::sync::Arc::clone(&file.changelog)).collect();
+            let changelogs: Vec<_> = found.files.iter().map(|file| Arc::clone(&file.changelog)).collect();
             let config = &self.config.projects[found.config];
             let (tag_dates, remote) = repositories.facts(found, config);
             let input = link::Input {
@@ -156,10 +179,10 @@ impl Inputs {
     }
 
     /// Where no base URL is given, takes it from a `CNAME` among the static files, or else asks `host`.
-    pub fn settle_base_url(&mut self, host: impl FnOnce(&Config) -> Option<BaseUrl>) {
+    pub fn settle_base_url(&mut self, host: impl FnOnce(&Self) -> Option<BaseUrl>) {
         let cname = self.customisation.static_files.iter().find(|file| file.name == "CNAME");
         let own_domain = || BaseUrl::of_domain(&cname?.text().ok()?.text);
-        self.config.base_url = self.config.base_url.take().or_else(own_domain).or_else(|| host(&self.config));
+        self.config.base_url = self.config.base_url.clone().or_else(own_domain).or_else(|| host(self));
     }
 
     /// The site, and all warnings.
@@ -177,10 +200,4 @@ impl Inputs {
         };
         Ok((Site::new(input)?, self.warnings))
     }
-}
-
-/// Where GitHub Pages would serve the repository around the site.
-pub fn github_pages_url(config: &Config) -> Option<BaseUrl> {
-    let home = config.home().canonicalize().ok().filter(|home| Git::work_tree_of(home).is_some())?;
-    BaseUrl::of_github_pages(&source::remote_of(&Git::new(&home), None)?)
 }

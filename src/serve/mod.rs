@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use crate::config::{BaseUrl, Flags};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::git::Progress;
-use crate::pipeline::{self, Pipeline};
+use crate::pipeline::Pipeline;
 use crate::site::Site;
 use reload::Tabs;
 use watch::Watcher;
@@ -148,7 +148,7 @@ impl Builder<'_> {
         }
         let built = inputs.and_then(|mut inputs| {
             // Feeds and the sitemap need some address.
-            inputs.settle_base_url(|config| pipeline::github_pages_url(config).or(self.preview.origin().parse().ok()));
+            inputs.settle_base_url(|inputs| inputs.github_pages_url().or(self.preview.origin().parse().ok()));
             let hints = std::mem::take(&mut inputs.hints);
             inputs.into_site().map(|(site, warnings)| (Arc::new(site), warnings, hints))
         });

@@ -49,7 +49,8 @@ impl Tracking {
                 })
                 .collect()
         };
-        let (tracked, (tags, remote)) = rayon::join(tracked, || (tags(), remote_of(&git, None)));
+        // The tags take longest, as git reads each one's date.
+        let (tags, (tracked, remote)) = rayon::join(tags, || rayon::join(tracked, || remote_of(&git, None)));
         Self { top: top.to_owned(), changelog_folders: OnceLock::new(), tracked, tags, remote }
     }
 
