@@ -66,6 +66,7 @@ pub struct Project {
     pub modules: Vec<Module>,
     /// The notes that name too many things to be shown whole on the page of each.
     pub crowded: HashSet<NoteId>,
+    module_ids: HashMap<String, usize>,
     fixes: Vec<(Version, usize)>,
     mentions: Vec<(ReleaseId, usize)>,
     /// What `release-notes.json` adds to the Markdown, by PR.
@@ -197,6 +198,7 @@ pub fn project(input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Result<Proje
         fixes: security::fixes(&cves),
         mentions: security::mentions(&cves),
         cves,
+        module_ids: modules.iter().enumerate().map(|(id, module)| (module.name.clone(), id)).collect(),
         modules,
         crowded,
         details,

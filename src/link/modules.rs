@@ -34,7 +34,7 @@ pub fn collect(releases: &[LinkedRelease]) -> Vec<Module> {
 
 impl Project {
     pub fn module_named(&self, name: &str) -> Option<usize> {
-        self.modules.binary_search_by(|module| module.name.as_str().cmp(name)).ok()
+        self.module_ids.get(name).copied()
     }
 
     /// A final release repeats the bumps of its pre-releases, so they count as one.

@@ -33,7 +33,8 @@ pub fn write_folder(site: &Site, folder: &Path, sources: &Occupied) -> Result<Ch
     fs::create_dir_all(folder).map_err(Diagnostic::cannot("create", folder))?;
     let _lock = lock(folder)?;
     let old = read_manifest(folder)?;
-    let output = Output { folder, staging: Staging::create(folder)?, old: &old.files };
+    let present = names_in(folder)?.map(|name| name.to_lowercase()).collect();
+    let output = Output { folder, staging: Staging::create(folder)?, old: &old.files, present };
     let result = output.stage(site).and_then(|staged| output.commit(staged));
     let removed = output.staging.remove();
     if result.is_err() && !existed && !folder.join(MANIFEST).exists() {
@@ -63,13 +64,16 @@ fn check_is_clear_of(sources: &Occupied, folder: &Path) -> Result<()> {
     })
 }
 
-fn check_is_ours(folder: &Path) -> Result<()> {
+fn names_in(folder: &Path) -> Result<impl Iterator<Item = String>> {
     let entries = fs::read_dir(folder).map_err(Diagnostic::cannot("read", folder))?;
-    let names = entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
+    Ok(entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned()))
+}
+
+fn check_is_ours(folder: &Path) -> Result<()> {
     let is_welcome = |name: &str| {
         [".git", LOCK, staging::NAME].contains(&name) || (manifest::is_welcome(name) && folder.join(name).is_file())
     };
-    match names.filter(|name| !is_welcome(name)).min() {
+    match names_in(folder)?.filter(|name| !is_welcome(name)).min() {
         Some(name) if !folder.join(MANIFEST).exists() => {
             let message = format!(
                 "the output folder {} holds files that relsite did not write, such as {name}",
@@ -114,6 +118,8 @@ struct Output<'a> {
     folder: &'a Path,
     staging: Staging<'a>,
     old: &'a BTreeSet<String>,
+    /// What was at the folder's top, in lower case.
+    present: HashSet<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -126,15 +132,15 @@ enum State {
 }
 
 impl Output<'_> {
+    /// On a first build this saves looking for each file.
+    fn may_exist(&self, path: &str) -> bool {
+        self.present.contains(&path.split('/').next().unwrap_or(path).to_lowercase())
+    }
+
     fn stage(&self, site: &Site) -> Result<Vec<(String, State)>> {
-        // On a first build this saves looking for each file.
-        let entries = fs::read_dir(self.folder).map_err(Diagnostic::cannot("read", self.folder))?;
-        let present: HashSet<String> =
-            entries.flatten().map(|entry| entry.file_name().to_string_lossy().to_lowercase()).collect();
-        let may_exist = |path: &str| present.contains(&path.split('/').next().unwrap_or(path).to_lowercase());
         let staged = Mutex::new(Vec::new());
         let stage_file = |path: &str, bytes: &[u8]| {
-            let state = if may_exist(path) { self.compare(path, bytes)? } else { State::Added };
+            let state = if self.may_exist(path) { self.compare(path, bytes)? } else { State::Added };
             match state {
                 State::Added => self.staging.add(path, bytes)?,
                 State::Changed => self.staging.add_replacement(path, bytes)?,
@@ -145,12 +151,13 @@ impl Output<'_> {
         };
         // Threads that make folders side by side queue in the kernel, so one goes ahead and makes the pages'.
         let make_folders = || {
-            let new = site.paths().filter_map(|path| path.strip_suffix("/index.html")).filter(|path| !may_exist(path));
+            let new =
+                site.paths().filter_map(|path| path.strip_suffix("/index.html")).filter(|path| !self.may_exist(path));
             new.for_each(|folder| self.staging.prepare_folder(folder));
         };
         rayon::join(make_folders, || site.for_each_file(stage_file)).1?;
         let mut staged = staged.into_inner().expect("nothing panics under the lock");
-        staged.sort_unstable();
+        staged.par_sort_unstable();
         Ok(staged)
     }
 
@@ -194,7 +201,7 @@ impl Output<'_> {
             removed: self.old.difference(&new.files).cloned().collect(),
             unchanged: staged.iter().filter(|(_, state)| *state > State::Changed).count(),
         };
-        self.check_folders(new.files.iter().chain(&changes.removed))?;
+        self.check_folders(new.files.iter().filter(|path| self.may_exist(path)).chain(&changes.removed))?;
         self.check_writable(&changes)?;
         if !changes.added.is_empty() {
             self.write_manifest(&Manifest::new(self.old.union(&new.files).cloned()))?;
@@ -220,15 +227,7 @@ impl Output<'_> {
     /// No folder on the way to a file may be a link, which could lead anywhere, or someone else's file.
     fn check_folders<'p>(&self, paths: impl Iterator<Item = &'p String>) -> Result<()> {
         let folders: HashSet<&str> = paths.flat_map(|path| folders_above(path)).collect();
-        let present: HashSet<&str> = folders
-            .iter()
-            .copied()
-            .filter(|top| !top.contains('/') && self.folder.join(top).symlink_metadata().is_ok())
-            .collect();
-        let folders: Vec<&str> = folders
-            .into_iter()
-            .filter(|folder| folder.split('/').next().is_some_and(|top| present.contains(top)))
-            .collect();
+        let folders = Vec::from_iter(folders);
         folders.into_par_iter().try_for_each(|folder| match self.folder.join(folder).symlink_metadata() {
             Ok(facts) if facts.is_symlink() => refuse_link(&self.folder.join(folder)),
             Ok(facts) if !facts.is_dir() && !self.old.contains(folder) => {

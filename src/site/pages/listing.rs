@@ -1,12 +1,13 @@
 //! Pages that list the notes of one subject across releases, each change once.
 
+use foldhash::{HashSet, HashSetExt};
 use serde::Serialize;
 use tera::Value;
 
 use super::{Scope, Site, View, date, feed_url};
 use crate::diagnostic::Result;
 use crate::link::NoteId;
-use crate::model::Kind;
+use crate::model::{Kind, Name};
 use crate::site::scope::Place;
 use crate::text::counted;
 
@@ -81,7 +82,7 @@ impl Subject {
 
 #[derive(Serialize)]
 struct Part<'a> {
-    id: Option<String>,
+    id: Option<Name>,
     name: &'a str,
     url: Option<&'a str>,
     date: Option<Value>,
@@ -103,7 +104,7 @@ pub fn whole(site: &Site, scope: &Scope, subject: Subject) -> Result<View> {
     let told_once =
         matches!(subject, Subject::Contributor(_) | Subject::Gate(_)).then(|| subject.once_each(scope, notes));
     let mut parts = Vec::new();
-    let mut shown = foldhash::HashSet::default();
+    let mut shown = HashSet::with_capacity(notes.len().min(LONG));
     let mut room = if is_split { NEWEST } else { usize::MAX };
     for (line, notes) in scope.split_by_line(told_once.as_deref().unwrap_or(notes)).rev() {
         if room == 0 {
@@ -123,7 +124,7 @@ pub fn whole(site: &Site, scope: &Scope, subject: Subject) -> Result<View> {
         }
         let place = line.map(|line| &scope.lines[line]);
         parts.push(Part {
-            id: place.map(|place| format!("line-{}", place.slug)),
+            id: place.map(|place| Name::const_new("line-") + &place.slug),
             name: place.map_or("Not in a release", |place| &place.name),
             url: place.map(|place| place.url.as_str()),
             date: None,
@@ -180,7 +181,7 @@ pub fn of_line(site: &Site, scope: &Scope, subject: Subject, line: usize) -> Res
             own = project.with_action_wording(own);
         }
         parts.push(Part {
-            id: Some(scope.releases[id].slug.clone()),
+            id: Some(scope.releases[id].slug.as_str().into()),
             name: &scope.releases[id].name,
             url: Some(&scope.releases[id].url),
             date: date(project.releases[id].date).map(|date| Value::from_serializable(&date)),
