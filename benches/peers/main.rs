@@ -9,24 +9,48 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use timing::{Figure, Preview, ROUNDS, alternate, is_installed, measure};
+use timing::{Figure, Preview, alternate, is_installed, measure, peak_memory};
+
+const ROUNDS: u32 = 7;
+/// The builds beside Hugo's are short, and their ratios vary most.
+const ROUNDS_OF_LARGE: u32 = 21;
+const ROUNDS_OF_SMALL: u32 = 101;
 
 /// `RELSITE` names another binary to time, such as an installed one.
 fn relsite(folder: &Path, arguments: &str) -> Command {
     timing::command(&std::env::var("RELSITE").unwrap_or(env!("CARGO_BIN_EXE_relsite").to_owned()), folder, arguments)
 }
 
-fn cold(folder: &Path, command: Command) -> Figure {
-    fs::remove_dir_all(folder.join("public")).ok();
-    measure(command)
+/// A build of the site in a folder.
+struct Build<'a> {
+    folder: &'a Path,
+    command: fn(&Path) -> Command,
 }
 
-fn build(folder: &Path) -> Figure {
-    cold(folder, relsite(folder, "build --base-url https://example.com/"))
+impl<'a> Build<'a> {
+    fn ours(folder: &'a Path) -> Self {
+        Self { folder, command: |folder| relsite(folder, "build --base-url https://example.com/") }
+    }
+
+    fn hugo(folder: &'a Path) -> Option<Self> {
+        is_installed("hugo", "version")
+            .then_some(Self { folder, command: |folder| timing::command("hugo", folder, "--quiet") })
+    }
+
+    fn cold(&self) -> Command {
+        fs::remove_dir_all(self.folder.join("public")).ok();
+        (self.command)(self.folder)
+    }
 }
 
-fn hugo(folder: &Path) -> Option<Figure> {
-    is_installed("hugo", "version").then(|| cold(folder, timing::command("hugo", folder, "--quiet")))
+fn side_by_side(rounds: u32, name: &str, ours: &Build, other_name: &str, other: Option<&Build>) -> Figure {
+    let time = |build: Option<&Build>| Some(measure(build?.cold()));
+    let [our_time, other_time] = alternate(rounds, [&mut || time(Some(ours)), &mut || time(other)]);
+    let with_memory =
+        |time: Option<Figure>, build: Option<&Build>| Some(Figure { mebibytes: peak_memory(build?.cold()), ..time? });
+    let our_figure = with_memory(our_time, Some(ours)).expect("relsite always runs");
+    row(name, our_figure, with_memory(other_time, other).map(|figure| (other_name, figure)));
+    our_figure
 }
 
 fn row(name: &str, ours: Figure, other: Option<(&str, Figure)>) {
@@ -41,15 +65,8 @@ fn row(name: &str, ours: Figure, other: Option<(&str, Figure)>) {
     println!("| {name} | {ours} | {beside} |");
 }
 
-fn against_hugo(name: &str, ours: &Path, theirs: &Path) -> Figure {
-    let [ours, theirs] = alternate([&mut || Some(build(ours)), &mut || hugo(theirs)]);
-    let ours = ours.expect("relsite always runs");
-    row(name, ours, theirs.map(|figure| ("Hugo", figure)));
-    ours
-}
-
 fn against_build(name: &str, folder: &Path, mut run: impl FnMut() -> Figure) {
-    let [whole, ours] = alternate([&mut || Some(build(folder)), &mut || Some(run())]);
+    let [whole, ours] = alternate(ROUNDS, [&mut || Some(measure(Build::ours(folder).cold())), &mut || Some(run())]);
     row(name, ours.expect("relsite always runs"), whole.map(|figure| ("cold build", figure)));
 }
 
@@ -59,8 +76,10 @@ fn previews(ours: &Path, theirs: &Path, edit: &inputs::Edit) {
         is_installed("hugo", "version")
             .then(|| Preview::start(timing::command("hugo", theirs, "server --renderToMemory")))
     };
-    let [first, hugo_first] =
-        alternate([&mut || Some(start_ours().first_page), &mut || start_hugo().map(|preview| preview.first_page)]);
+    let [first, hugo_first] = alternate(
+        ROUNDS,
+        [&mut || Some(start_ours().first_page), &mut || start_hugo().map(|preview| preview.first_page)],
+    );
     row("`serve`, first page", first.expect("relsite always runs"), hugo_first.map(|figure| ("Hugo", figure)));
 
     let (our_preview, hugo_preview) = (start_ours(), start_hugo());
@@ -74,14 +93,14 @@ fn previews(ours: &Path, theirs: &Path, edit: &inputs::Edit) {
         let (word, started) = (edit.apply(&file), Instant::now());
         preview.wait_for(page, &word, started)
     };
-    let [saved, hugo_saved] = alternate([
-        &mut || Some(save(&our_preview, ours.join(&edit.file), &format!("/releases/{}/", edit.version))),
-        &mut || {
+    let [saved, hugo_saved] = alternate(
+        ROUNDS,
+        [&mut || Some(save(&our_preview, ours.join(&edit.file), &format!("/releases/{}/", edit.version))), &mut || {
             hugo_preview.as_ref().map(|preview| {
                 save(preview, theirs.join(format!("content/{}.md", edit.page())), &format!("/{}/", edit.page()))
             })
-        },
-    ]);
+        }],
+    );
     row(
         "`serve --watch`, save to page",
         saved.expect("relsite always runs"),
@@ -119,7 +138,8 @@ fn main() {
     let edit = inputs::Edit::in_newest_file(&changelogs);
 
     println!("| Task | relsite | Beside | Ratio |\n|---|---|---|---|");
-    let whole = against_hugo("Cold `build`", &ours, &theirs);
+    let whole =
+        side_by_side(ROUNDS_OF_LARGE, "Cold `build`", &Build::ours(&ours), "Hugo", Build::hugo(&theirs).as_ref());
     if theirs.join("public").exists() && is_installed("python3", "-m pagefind --version") {
         row(
             "Cold `build`",
@@ -130,16 +150,22 @@ fn main() {
     against_build("`build`, nothing changed", &ours, || {
         measure(relsite(&ours, "build --base-url https://example.com/"))
     });
+    against_build("`build`, every page changed", &ours, || {
+        measure(relsite(&ours, "build --base-url https://example.org/"))
+    });
     against_build("`check`", &ours, || measure(relsite(&ours, "check")));
     against_build("`diff` over four lines", &ours, || {
         measure(relsite(&ours, &format!("diff {} latest --format json", edit.four_lines_back)))
     });
     previews(&ours, &theirs, &edit);
     let small = inputs::one_file(100, 6);
-    against_hugo(
+    let (small, small_hugo) = (lay_out("small", &small), lay_out("small-hugo", &inputs::hugo_site(&small)));
+    side_by_side(
+        ROUNDS_OF_SMALL,
         "One file, 100 releases",
-        &lay_out("small", &small),
-        &lay_out("small-hugo", &inputs::hugo_site(&small)),
+        &Build::ours(&small),
+        "Hugo",
+        Build::hugo(&small_hugo).as_ref(),
     );
 
     let shapes: [(&str, &dyn Fn(usize) -> inputs::Files); 4] = [
@@ -150,8 +176,7 @@ fn main() {
     ];
     for (index, (name, files)) in shapes.into_iter().enumerate() {
         let [tenth, all] = [1, 10].map(|times| lay_out(&format!("shape-{index}-{times}"), &files(times)));
-        let [small, large] = alternate([&mut || Some(build(&tenth)), &mut || Some(build(&all))]);
-        row(name, large.expect("relsite always runs"), small.map(|figure| ("a tenth of it", figure)));
+        side_by_side(ROUNDS, name, &Build::ours(&all), "a tenth of it", Some(&Build::ours(&tenth)));
         fs::remove_dir_all(all).ok();
     }
     publishing(&ours, &edit);

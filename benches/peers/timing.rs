@@ -7,19 +7,18 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-pub const ROUNDS: u32 = 7;
 /// GNU time reports peak memory.
 const GNU_TIME: &str = "/usr/bin/time";
 
 #[derive(Clone, Copy)]
 pub struct Figure {
     pub seconds: f64,
-    mebibytes: Option<u64>,
+    pub mebibytes: Option<u64>,
 }
 
 impl fmt::Display for Figure {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{:.0} ms", 1000.0 * self.seconds)?;
+        write!(out, "{:.*} ms", usize::from(self.seconds < 0.07), 1000.0 * self.seconds)?;
         self.mebibytes.map_or(Ok(()), |peak| write!(out, ", {peak} MiB"))
     }
 }
@@ -35,24 +34,31 @@ pub fn is_installed(program: &str, arguments: &str) -> bool {
 }
 
 pub fn measure(mut command: Command) -> Figure {
-    let has_time = cfg!(target_os = "linux") && Path::new(GNU_TIME).exists();
-    if has_time {
-        let mut timed = Command::new(GNU_TIME);
-        timed.args(["-f", "\n%M"]).arg(command.get_program()).args(command.get_args());
-        timed.current_dir(command.get_current_dir().expect("every command has a folder"));
-        command = timed;
-    }
     let started = Instant::now();
+    run(&mut command);
+    Figure { seconds: started.elapsed().as_secs_f64(), mebibytes: None }
+}
+
+/// Starting GNU time takes a tenth as long as a small build, so this is a run of its own.
+pub fn peak_memory(command: Command) -> Option<u64> {
+    (cfg!(target_os = "linux") && Path::new(GNU_TIME).exists()).then_some(())?;
+    let mut watched = Command::new(GNU_TIME);
+    watched.args(["-f", "\n%M"]).arg(command.get_program()).args(command.get_args());
+    let errors = run(watched.current_dir(command.get_current_dir()?));
+    Some(errors.lines().last()?.parse::<u64>().ok()? / 1024)
+}
+
+/// Returns what it wrote to stderr.
+fn run(command: &mut Command) -> String {
     let output = command.output().expect("the program runs");
-    let (seconds, errors) = (started.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stderr));
+    let errors = String::from_utf8_lossy(&output.stderr).into_owned();
     assert!(output.status.success(), "{command:?}: {errors}");
-    let kibibytes = errors.lines().last().filter(|_| has_time).and_then(|line| line.parse::<u64>().ok());
-    Figure { seconds, mebibytes: kibibytes.map(|peak| peak / 1024) }
+    errors
 }
 
 /// The medians of two things run in turn, so that a busy moment of the machine falls on both.
-pub fn alternate(mut runs: [&mut dyn FnMut() -> Option<Figure>; 2]) -> [Option<Figure>; 2] {
-    let rounds: Vec<[Option<Figure>; 2]> = (0..ROUNDS).map(|_| runs.each_mut().map(|run| run())).collect();
+pub fn alternate(rounds: u32, mut runs: [&mut dyn FnMut() -> Option<Figure>; 2]) -> [Option<Figure>; 2] {
+    let rounds: Vec<[Option<Figure>; 2]> = (0..rounds).map(|_| runs.each_mut().map(|run| run())).collect();
     [0, 1].map(|side| {
         let mut figures: Vec<Figure> = rounds.iter().filter_map(|round| round[side]).collect();
         figures.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
