@@ -12,6 +12,7 @@ pub mod model;
 pub mod output;
 pub mod parse;
 pub mod pipeline;
+mod prefetch;
 pub mod serve;
 pub mod site;
 pub mod source;

@@ -1,6 +1,7 @@
 //! What holds across releases: history, changes, groups, advisories, modules, gates and ranges.
 //! Nothing here knows of files on disk or of URLs on the site.
 
+mod ahead;
 mod changes;
 mod coverage;
 mod gates;

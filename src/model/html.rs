@@ -62,6 +62,10 @@ impl Html {
         self.0.is_empty()
     }
 
+    pub fn prefetch(&self) {
+        crate::prefetch::prefetch(&*self.0);
+    }
+
     /// The markup, if it has no slots to fill.
     pub fn without_slots(&self) -> Option<&str> {
         memchr::memchr(SLOT_EDGE as u8, self.0.as_bytes()).is_none().then_some(&self.0)

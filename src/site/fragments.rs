@@ -11,6 +11,7 @@ use super::scope::{Place, Scope};
 use crate::diagnostic::Result;
 use crate::link::{NoteId, ReleaseId};
 use crate::model::Kind;
+use crate::prefetch::prefetch;
 use crate::text::{excerpt, push_escaped};
 
 /// More groups than this fold to "+N".
@@ -47,6 +48,11 @@ impl Scope {
         }
         let html = site.theme.fragment("note.html", &self.note_context(site, note)?)?;
         Ok(self.fragments[note].get_or_init(|| html))
+    }
+
+    /// For notes that are far apart, and were rendered long ago.
+    pub fn prefetch_fragments(&self, notes: impl IntoIterator<Item = NoteId>) {
+        notes.into_iter().filter_map(|note| self.fragments[note].get()?.as_str()).for_each(prefetch);
     }
 
     /// Notes for a list that is not their release's.

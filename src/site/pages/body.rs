@@ -78,6 +78,9 @@ fn block(site: &Site, scope: &Scope, release: Option<ReleaseId>, run: &[Item], l
 }
 
 fn note(site: &Site, scope: &Scope, id: NoteId) -> Result<Value> {
+    (id + 1..scope.project.notes.len())
+        .zip(1..=3)
+        .for_each(|(next, distance)| scope.project.prefetch_note(next, distance));
     let note = &scope.project.notes[id];
     let groups = note.groups.iter().map(|&group| scope.groups[group].slug.as_str()).join_compact(" ");
     Ok(Value::from_serializable(&view! { id: &note.anchor, groups, html: scope.fragment(site, id)? }))

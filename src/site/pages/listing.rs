@@ -103,6 +103,7 @@ pub fn whole(site: &Site, scope: &Scope, subject: Subject) -> Result<View> {
     // A kind's or group's lines each stand alone, so a backport shows in each. A person's or gate's story is told once.
     let told_once =
         matches!(subject, Subject::Contributor(_) | Subject::Gate(_)).then(|| subject.once_each(scope, notes));
+    scope.prefetch_fragments(told_once.iter().flatten().copied());
     let mut parts = Vec::new();
     let mut shown = HashSet::with_capacity(notes.len().min(LONG));
     let mut room = if is_split { NEWEST } else { usize::MAX };

@@ -98,13 +98,19 @@ fn passages(scope: &Scope) -> impl Iterator<Item = Subject<'_>> {
 }
 
 impl Document<'_> {
-    pub fn is_change(&self) -> bool {
-        matches!(self.subject, Subject::Change(_))
+    /// For a change, the note that speaks for it.
+    pub fn note(&self) -> Option<NoteId> {
+        if let Subject::Change(note) = self.subject { Some(note) } else { None }
+    }
+
+    /// Fetches ahead what [`Self::terms`] reads.
+    pub fn prefetch(&self, distance: usize) {
+        self.note().inspect(|&note| self.scope.project.prefetch_change(note, distance));
     }
 
     /// The same for the changes of one release.
     pub fn run(&self) -> Option<ReleaseId> {
-        if let Subject::Change(note) = self.subject { self.scope.project.notes[note].release } else { None }
+        self.scope.project.notes[self.note()?].release
     }
 
     pub fn weight(&self) -> usize {

@@ -5,6 +5,7 @@
 
 mod documents;
 mod facets;
+mod inverted;
 mod postings;
 mod terms;
 mod tokens;
@@ -82,6 +83,7 @@ impl<'a> Index<'a> {
         };
         let shards: Vec<&[Document]> = self.documents.chunk_by(stays).collect();
         let write = |shard: &[Document], Buffers { draft, finished }: &mut Buffers| {
+            shard.iter().for_each(|document| document.scope.prefetch_fragments(document.note()));
             for document in shard {
                 document.render(site, draft)?;
                 draft.extend_from_slice(paths::SEPARATOR.as_bytes());
@@ -92,7 +94,7 @@ impl<'a> Index<'a> {
         let results =
             shards.into_par_iter().with_max_len(16).map(|shard| Buffers::with(|buffers| write(shard, buffers)));
         let index = view! {
-            first_change: self.documents.partition_point(|document| !document.is_change()),
+            first_change: self.documents.partition_point(|document| document.note().is_none()),
             results: results.collect::<Result<Vec<_>>>()?,
             terms: &self.terms,
             facets: &self.facets,

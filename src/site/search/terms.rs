@@ -1,33 +1,20 @@
 //! The inverted index, cut into shards by term so that a prefix lies in one or a few.
 
-use foldhash::{HashMap, HashMapExt};
-
 use super::documents::Document;
-use super::postings::Places;
+use super::inverted::Inverted;
 use super::tokens::Tokeniser;
-use crate::model::Name;
 use crate::site::api;
-use crate::text::stable_hash;
 
 const SHARD_BYTES: usize = 10_000;
 
 /// Each shard's first term, and its JSON.
 pub fn shards(documents: &[Document]) -> Vec<(String, Vec<u8>)> {
-    // The table is keyed by hash and holds only numbers, so that it stays in the processor's cache.
-    let mut ids: HashMap<u64, usize> = HashMap::with_capacity(documents.len());
-    let (mut names, mut places): (Vec<Name>, Vec<Places>) = Default::default();
+    let mut index = Inverted::expecting(2 * documents.len());
     for (id, document) in documents.iter().enumerate() {
-        document.terms(&mut Tokeniser::new(|term: &str, position| {
-            let known = *ids.entry(stable_hash(term)).or_insert(names.len());
-            if known == names.len() {
-                names.push(term.into());
-                places.push(Places::default());
-            }
-            places[known].push(id, position);
-        }));
+        documents[id + 1..].iter().zip(1..=3).for_each(|(next, distance)| next.prefetch(distance));
+        document.terms(&mut Tokeniser::new(|term: &str, position| index.add(term, id, position)));
     }
-    let mut terms: Vec<(&str, &str)> =
-        names.iter().zip(&places).map(|(term, places)| (&**term, places.text())).collect();
+    let mut terms: Vec<(&str, &str)> = index.terms().collect();
     // The browser compares strings by UTF-16 units, which differs from this order only for characters that take two.
     terms.sort_by_cached_key(|&(term, _)| (leading_bytes(term), term));
     if terms.iter().any(|(term, _)| !term.is_ascii() && term.chars().any(|c| c.len_utf16() > 1)) {
