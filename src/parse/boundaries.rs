@@ -10,7 +10,7 @@ use super::front_matter::FrontMatter;
 use super::heading::{self, ReleaseHeading};
 use super::lines::{Line, Shape};
 use super::sections::Title;
-use super::{Context, markdown, vocabulary};
+use super::{Context, markdown, strays, vocabulary};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Date, Version};
 use crate::text::slug;
@@ -23,10 +23,10 @@ pub struct Boundary {
     pub span: Range<usize>,
 }
 
-struct Candidate {
-    heading: ReleaseHeading,
-    line: usize,
-    level: u8,
+pub struct Candidate {
+    pub heading: ReleaseHeading,
+    pub line: usize,
+    pub level: u8,
     span: Range<usize>,
     date_span: Range<usize>,
 }
@@ -56,6 +56,9 @@ pub fn find<'a>(
     }
     if chosen.is_empty() {
         chosen = without_headings(&lines, context);
+    } else if chosen[0].level > 0 {
+        chosen = strays::with_version_lines(chosen, &lines, context);
+        strays::report_unsortable(&chosen, &lines, context);
     }
     for candidate in chosen.iter().filter(|candidate| candidate.level > 0) {
         lines[candidate.line].shape = Shape::Hidden;
@@ -80,7 +83,7 @@ pub fn find<'a>(
     (lines, title, boundaries)
 }
 
-fn candidates(lines: &[Line], wanted: impl Fn(&Line) -> bool + Sync, context: &Context) -> Vec<Candidate> {
+pub fn candidates(lines: &[Line], wanted: impl Fn(&Line) -> bool + Sync, context: &Context) -> Vec<Candidate> {
     let wanted: Vec<usize> = (0..lines.len()).filter(|&at| wanted(&lines[at])).collect();
     let read = |at: usize| {
         let line = &lines[at];
@@ -145,7 +148,7 @@ fn choose(mut all: Vec<Candidate>, lines: &[Line], title: Option<&str>) -> Vec<C
 }
 
 /// Whether a section of the current release encloses a candidate. "Fixed" has no versions as its subjects.
-fn is_in_section(candidate: &Candidate, current: &Candidate, lines: &[Line]) -> bool {
+pub fn is_in_section(candidate: &Candidate, current: &Candidate, lines: &[Line]) -> bool {
     let mut above = lines[current.line..candidate.line].iter().rev().take(500);
     let outer = above.find(|line| matches!(line.shape, Shape::Heading(level) if level < candidate.level));
     outer.is_some_and(|line| {

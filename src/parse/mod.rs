@@ -26,6 +26,7 @@ mod raw_html;
 mod repositories;
 mod revert;
 mod sections;
+mod strays;
 mod tags;
 mod trailer;
 mod vocabulary;

@@ -33,6 +33,45 @@ fn release_headings() {
 }
 
 #[test]
+fn a_release_that_starts_unlike_the_others_keeps_its_own_notes() {
+    for start in [
+        "<h2>2.0.0</h2>",
+        "<H2 id=\"x\"><a href=\"https://example.com\">2.0.0</a></H2>",
+        "**2.0.0**",
+        "__2.0.0__ (2020-01-02)",
+        "Version 2.0.0",
+    ] {
+        for changelog in [
+            format!("## 3.0.0\n### Fixed\n- a\n\n{start}\n\n- b\n\n## 1.0.0\n- c"),
+            format!("## 1.0.0\n- c\n\n{start}\n\n- b\n\n## 3.0.0\n- a"),
+            format!("## 3.0.0\n- a\n\n{start}\n\n### Fixed\n- b\n\n**1.0.0**\n- c"),
+        ] {
+            let site = TestSite::with(&changelog).build();
+            assert_eq!(
+                ["3.0.0", "2.0.0", "1.0.0"].map(|version| site.texts(version)),
+                [["a"], ["b"], ["c"]],
+                "{changelog}"
+            );
+        }
+    }
+    let site = TestSite::with("<h2>1.0.0</h2>\n<h3>Fixed</h3>\n\n- a (#1)").build();
+    assert_eq!(site.note("1.0.0", 1)["kind"], "bug");
+}
+
+#[test]
+fn a_version_that_cannot_be_sorted_is_reported() {
+    for (heading, written) in [("20150901", "20150901"), ("[v7] (March 3, 2020)", "v7"), ("Version 1!2.0", "1!2.0")] {
+        let run = TestSite::with(&format!("## 2.0.0\n- a\n## {heading}\n- b\n## 1.0.0")).run(&["check"]).ok();
+        for part in [&format!("`{written}` cannot be sorted"), "CHANGELOG.md:3", "shown under 2.0.0"] {
+            assert_has(&run.err, part);
+        }
+    }
+    for heading in ["# 2019", "# v1", "### 7\n- b", "## 7 new commands\n- b"] {
+        TestSite::with(&format!("## 2.0.0\n- a\n{heading}\n## 1.0.0\n- c")).run(&["check", "--strict"]).ok();
+    }
+}
+
+#[test]
 fn unreleased_in_its_spellings() {
     for heading in [
         "[Unreleased]",
@@ -68,6 +107,12 @@ fn these_are_not_releases() {
         "```\n## 3.0.0\n```",
         "<!--\n## 3.0.0\n-->",
         "## 1.2.x",
+        "**3.10**",
+        "**Go 1.20**",
+        "**1.5.0:**",
+        "1.5.0 is no longer supported",
+        "### Known issues\n\n**1.9.1**",
+        "```\n<h2>3.0.0</h2>\n```",
     ] {
         check(&format!("## 2.0.0\n- a\n\n{heading}\n\n- b\n\n## 1.0.0\n- c"), &["2.0.0", "1.0.0"]);
     }
