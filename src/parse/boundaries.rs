@@ -148,7 +148,7 @@ fn choose(mut all: Vec<Candidate>, lines: &[Line], title: Option<&str>) -> Vec<C
 }
 
 /// Whether a section of the current release encloses a candidate. "Fixed" has no versions as its subjects.
-pub fn is_in_section(candidate: &Candidate, current: &Candidate, lines: &[Line]) -> bool {
+fn is_in_section(candidate: &Candidate, current: &Candidate, lines: &[Line]) -> bool {
     let mut above = lines[current.line..candidate.line].iter().rev().take(500);
     let outer = above.find(|line| matches!(line.shape, Shape::Heading(level) if level < candidate.level));
     outer.is_some_and(|line| {

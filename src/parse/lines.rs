@@ -3,10 +3,11 @@
 
 use std::ops::Range;
 
+use super::html_heading::HtmlHeadings;
 use super::{Context, versions_in};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
-use crate::text::{split_at_byte, strip_prefix_ignore_case, strip_suffix_ignore_case};
+use crate::text::split_at_byte;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -71,6 +72,7 @@ pub fn definition_key(label: &str) -> String {
 pub fn scan<'a>(from: usize, context: &mut Context<'a>) -> Vec<Line<'a>> {
     let mut lines = split(&context.file.text, from);
     let mut unclosed = Unclosed::default();
+    let mut html_headings = HtmlHeadings::default();
     let (mut at, mut in_item) = (0, false);
     while at < lines.len() {
         let line = lines[at];
@@ -88,6 +90,9 @@ pub fn scan<'a>(from: usize, context: &mut Context<'a>) -> Vec<Line<'a>> {
             }
             _ if line.indent == 0 && after_blank => in_item = false,
             _ => {}
+        }
+        if let Some(heading) = html_headings.read(&lines[at]) {
+            (lines[at], in_item) = (heading, false);
         }
         let nested = lines[at].is_bullet() || (in_item && line.indent > 0);
         at += match lines[at].shape {
@@ -130,9 +135,6 @@ fn shape(line: &Line, in_item: bool) -> Shape {
             return Shape::Heading(hashes as u8);
         }
     }
-    if let Some((level, _)) = html_heading(text).filter(|_| line.indent < if in_item { 2 } else { 4 }) {
-        return Shape::Heading(level);
-    }
     let mark = text.as_bytes()[0];
     if b"-*_=".contains(&mark) && text.len() >= 3 && text.bytes().all(|b| b == mark || b == b' ') {
         return Shape::Rule;
@@ -143,23 +145,12 @@ fn shape(line: &Line, in_item: bool) -> Shape {
     bullet(text).map_or(Shape::Text, |(numbered, _)| Shape::Bullet { numbered })
 }
 
-/// The level and title of a line that is one `<h2>…</h2>` or the like.
-fn html_heading(text: &str) -> Option<(u8, &str)> {
-    let (digit, rest) = strip_prefix_ignore_case(text, "<h")?.split_at_checked(1)?;
-    let level = digit.parse().ok().filter(|level| (1..=6).contains(level) && rest.starts_with(['>', ' ']))?;
-    let title = rest.split_once('>')?.1.strip_suffix('>')?.strip_suffix(digit)?;
-    Some((level, strip_suffix_ignore_case(title, "</h")?.trim()))
-}
-
 fn is_bare_anchor(text: &str) -> bool {
     (text.starts_with("<a name=") || text.starts_with("<a id="))
         && text.split_once('>').is_some_and(|(_, rest)| rest.is_empty() || rest.trim() == "</a>")
 }
 
 fn title_of(line: Line<'_>, shape: Shape) -> Line<'_> {
-    if let Some((_, title)) = html_heading(line.text) {
-        return Line { text: title, start: line.start + line.text.rfind(title).unwrap_or(0), shape, ..line };
-    }
     let title = line.text.trim_start_matches('#').trim_start();
     let start = line.start + line.text.len() - title.len();
     let closed = title.trim_end_matches('#');

@@ -16,6 +16,7 @@ mod download;
 mod front_matter;
 mod gate;
 mod heading;
+mod html_heading;
 mod krel_json;
 mod lines;
 mod list;

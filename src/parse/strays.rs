@@ -2,12 +2,16 @@
 
 use super::boundaries::{self, Candidate};
 use super::lines::{Line, Shape};
-use super::{Context, date, heading};
+use super::{Context, date, heading, vocabulary};
 use crate::diagnostic::Diagnostic;
-use crate::text::{first_bytes, is_one_of};
+use crate::text::first_bytes;
 
 /// Adds the plain or bold lines that are only a version, stand over a list, and fit the order of the headings around them.
 pub fn with_version_lines(headings: Vec<Candidate>, lines: &[Line], context: &Context) -> Vec<Candidate> {
+    // Under a date, a version says more of that release.
+    if headings.iter().any(|one| one.heading.is_date_only) {
+        return headings;
+    }
     let may_be_version = |line: &Line| {
         line.shape == Shape::Text
             && line.indent == 0
@@ -24,11 +28,8 @@ pub fn with_version_lines(headings: Vec<Candidate>, lines: &[Line], context: &Co
     let mut all: Vec<Candidate> = Vec::with_capacity(headings.len());
     for below in headings.into_iter().map(Some).chain([None]) {
         while let Some(mut one) = found.next_if(|one| below.as_ref().is_none_or(|below| one.line < below.line)) {
-            // Any heading may enclose a line.
-            one.level = u8::MAX;
-            let follows =
-                |above: &Candidate| is_in_order(above, &one) && !boundaries::is_in_section(&one, above, lines);
-            if stands_as_heading(&one, lines)
+            let follows = |above: &Candidate| is_in_order(above, &one) && has_ended(&lines[above.line + 1..one.line]);
+            if stands_as_heading(&one, lines, context)
                 && all.last().is_none_or(follows)
                 && below.as_ref().is_none_or(|below| is_in_order(&one, below))
             {
@@ -42,45 +43,56 @@ pub fn with_version_lines(headings: Vec<Candidate>, lines: &[Line], context: &Co
     all
 }
 
-fn stands_as_heading(candidate: &Candidate, lines: &[Line]) -> bool {
+/// Whether a release may end after these lines: it has said something, and is in no section on another subject.
+fn has_ended(own: &[Line]) -> bool {
+    let nearest = || own.iter().rev().take(500);
+    let section = nearest().find(|line| matches!(line.shape, Shape::Heading(_)));
+    !nearest().all(Line::is_empty) && section.is_none_or(|line| vocabulary::kind_of_heading(line.text).is_some())
+}
+
+fn stands_as_heading(candidate: &Candidate, lines: &[Line], context: &Context) -> bool {
     let (heading, at) = (&candidate.heading, candidate.line);
     let says_no_more = heading.name.is_none() && heading.remark.is_none() && !heading.is_date_only;
-    let is_over_list = |next: &Line| next.is_bullet() || matches!(next.shape, Shape::Heading(3..));
+    let introduces = |line: &Line| line.text.trim_end_matches(['*', '_']).ends_with(':');
+    let leads_on = |line: &Line| {
+        introduces(line) || (line.shape == Shape::Text && line.indent == 0 && line.text.ends_with(char::is_alphabetic))
+    };
+    let starts_notes = |next: &Line| {
+        next.is_bullet() || (matches!(next.shape, Shape::Heading(3..)) && !context.titles[next.text].names_release)
+    };
     says_no_more
-        && !lines[at].text.trim_end_matches(['*', '_']).ends_with(':')
         && lines[..at].last().is_none_or(Line::is_empty)
-        && lines[at + 1..].iter().find(|next| !next.is_empty()).is_some_and(is_over_list)
+        && !introduces(&lines[at])
+        && !lines[..at].iter().rfind(|line| !line.is_empty()).is_some_and(leads_on)
+        && lines[at + 1..].iter().find(|next| !next.is_empty()).is_some_and(starts_notes)
 }
 
 /// Warns of `## 20150901` or `## 1!2.0` over notes. Nothing says where such a version sorts among the others.
 pub fn report_unsortable(chosen: &[Candidate], lines: &[Line], context: &Context) {
-    let ends = chosen.iter().skip(1).map(|next| next.line).chain([lines.len()]);
-    for (release, end) in chosen.iter().zip(ends) {
-        let own = &lines[release.line + 1..end];
+    for (at, release) in chosen.iter().enumerate() {
+        let next = chosen.get(at + 1);
+        let own = &lines[release.line + 1..next.map_or(lines.len(), |next| next.line)];
         let last_bullet = own.iter().rposition(Line::is_bullet).unwrap_or(0);
-        let is_peer = |line: &&Line| matches!(line.shape, Shape::Heading(level) if level <= release.level);
+        // A heading above the releases' level gathers them, as a year or a major version does.
+        let is_peer = |line: &&Line| line.shape == Shape::Heading(release.level);
         for line in own[..last_bullet].iter().filter(is_peer) {
             if let Some(written) = unsortable_version(&context.titles[line.text].heading.text) {
                 let warning = Diagnostic::warning(format!("`{written}` cannot be sorted among this file's versions"));
                 let version = &release.heading.version;
-                let help = format!(
-                    "its notes are shown under {version}; if it is a release, write it like {version}, and if a section, give it a deeper level"
-                );
-                context.report(warning.help(help), line.span());
+                let advice =
+                    format!("if it is a release, write it like {version}, and if a section, give it a deeper level");
+                context.report(warning.help(format!("its notes are shown under {version}; {advice}")), line.span());
             }
         }
     }
 }
 
-/// The one word of a heading that is a lone number or has an epoch, if the rest is only a date and stock words.
+/// A lone number or a version with an epoch, if the heading has nothing else but a date and stock words.
 fn unsortable_version(title: &str) -> Option<&str> {
-    let is_filler = |word: &&str| heading::is_stock(word) || is_one_of(word, &["build", "revision"]);
-    let (word, rest) = {
-        let word = title.split_whitespace().find(|word| !is_filler(word))?;
-        (word.trim_matches(['[', ']', ':']), title.split_once(word)?.1)
-    };
-    let bare = word.trim_start_matches(['v', 'V']);
-    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
-    let is_unsortable = is_number(bare.split_once('!').map_or(bare, |(epoch, _)| epoch));
-    (is_unsortable && (heading::is_stock(rest) || date::find(rest).is_some())).then_some(word)
+    let date = date::find(title).map_or(0..0, |(_, span)| span);
+    let words = [&title[..date.start], &title[date.end..]].into_iter().flat_map(str::split_whitespace);
+    let mut own = words.filter(|word| !heading::is_stock(word));
+    let word = own.next().filter(|_| own.next().is_none())?.trim_matches(['[', ']', ':']);
+    let number = word.trim_start_matches(['v', 'V']).split('!').next()?;
+    (!number.is_empty() && number.bytes().all(|b| b.is_ascii_digit())).then_some(word)
 }

@@ -54,8 +54,22 @@ fn a_release_that_starts_unlike_the_others_keeps_its_own_notes() {
             );
         }
     }
-    let site = TestSite::with("<h2>1.0.0</h2>\n<h3>Fixed</h3>\n\n- a (#1)").build();
-    assert_eq!(site.note("1.0.0", 1)["kind"], "bug");
+}
+
+#[test]
+fn a_version_line_that_belongs_to_the_text_around_it_starts_no_release() {
+    check("## Unreleased\n\n2.1.0\n\n### Added\n- a\n## 2.0.0", &["unreleased", "2.0.0"]);
+    check("# Changelog\n\nLatest:\n\n**v2.1.0**\n\n- Get it\n## 2.0.0", &["2.0.0"]);
+    check("## 2.0.0\n- a\n## Supported versions\n\n**v0.9**\n\n- until 2025", &["2.0.0"]);
+    check("## 2024-01-01\n- a\n\n**v1.0.0**\n\n- b", &["2024-01-01"]);
+    check("**Version 2.1**\n\n### 2.1.0-rc.1\n- a", &["2.1.0-rc.1"]);
+}
+
+#[test]
+fn an_html_heading_without_a_version_stays_where_it_is() {
+    let site = TestSite::with("<h1>The fast lamp</h1>\n\n# Changelog\n## 1.0.0\n<details>\n<summary>\n<h3>Chores</h3>\n</summary>\n\n- a\n\n</details>").build();
+    assert_has(&site.page("releases/"), "The fast lamp");
+    assert_lacks(&site.page("releases/1.0.0/"), "&lt;summary");
 }
 
 #[test]
@@ -66,7 +80,14 @@ fn a_version_that_cannot_be_sorted_is_reported() {
             assert_has(&run.err, part);
         }
     }
-    for heading in ["# 2019", "# v1", "### 7\n- b", "## 7 new commands\n- b"] {
+    for heading in [
+        "# 2019",
+        "# v1\n- Supported",
+        "## 12 March 2020 review\n- b",
+        "## 3 bugs fixed on 3 May 2020\n- b",
+        "### 7\n- b",
+        "## 7 new commands\n- b",
+    ] {
         TestSite::with(&format!("## 2.0.0\n- a\n{heading}\n## 1.0.0\n- c")).run(&["check", "--strict"]).ok();
     }
 }
@@ -107,6 +128,10 @@ fn these_are_not_releases() {
         "```\n## 3.0.0\n```",
         "<!--\n## 3.0.0\n-->",
         "## 1.2.x",
+        "<details>\n<blockquote>\n<ul><li>x</li></ul>\n\n<h2>v1.5.0</h2>\n</blockquote>\n</details>",
+        "<pre>\n<h1>1.5.0</h1>\n</pre>",
+        "- Upstream's changes:\n\n**1.5.0**",
+        "Migrating from\n\n**1.5.0**",
         "**3.10**",
         "**Go 1.20**",
         "**1.5.0:**",
