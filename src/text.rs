@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use arcstr::{ArcStr, Substr};
-use compact_str::ToCompactString;
 
 use crate::diagnostic::{Diagnostic, Origin, Result};
 use crate::limits;
@@ -193,7 +192,7 @@ pub fn excerpt(text: &str, limit: usize) -> Cow<'_, str> {
 
 /// `1 note`, `2 notes`.
 pub fn counted(count: usize, noun: &str) -> String {
-    [count.to_compact_string().as_str(), " ", noun, if count == 1 { "" } else { "s" }].concat()
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 pub fn push_escaped(out: &mut String, text: &str) {

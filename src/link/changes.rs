@@ -72,14 +72,14 @@ struct Keyed {
 }
 
 /// A PR of another repository is not ours of the same number.
-fn pr_key(pr: &PullRequest, home: Option<&[u8]>) -> u64 {
+fn pr_key(pr: &PullRequest, home: Option<&str>) -> u64 {
     let foreign = pr.url.as_deref().and_then(repository_in).filter(|&repository| Some(repository) != home);
     stable_hash(pr.number.to_le_bytes()) ^ u64::from(pr.is_merge_request) ^ foreign.map_or(0, stable_hash)
 }
 
 /// The `b` of `https://host/a/b`.
-pub fn repository_in(url: &str) -> Option<&[u8]> {
-    url.as_bytes().split(|&byte| byte == b'/').nth(4)
+pub fn repository_in(url: &str) -> Option<&str> {
+    url.split('/').nth(4)
 }
 
 pub fn tie(
@@ -87,7 +87,7 @@ pub fn tie(
     release_of: &[Option<ReleaseId>],
     releases: &[LinkedRelease],
     history: &History,
-    home: Option<&[u8]>,
+    home: Option<&str>,
 ) -> Ties {
     let (mut by_pr, mut by_text) = (Vec::with_capacity(notes.len()), Vec::with_capacity(notes.len()));
     for (note, (source, release)) in notes.iter().zip(release_of).enumerate() {

@@ -82,7 +82,6 @@ pub struct LinkedRelease {
     pub earliest_date: Option<Date>,
     pub line: Option<usize>,
     pub notes: Range<NoteId>,
-    pub change_count: usize,
     is_prerelease: bool,
     /// The same for a final release and its pre-releases: the highest of them.
     pub cycle: ReleaseId,
@@ -140,7 +139,7 @@ pub fn within<'a>(notes: &'a [NoteId], range: &Range<NoteId>) -> &'a [NoteId] {
 pub fn project(input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Result<Project> {
     let merge::Merged { releases, preamble, details } = merge::changelogs(input.changelogs, diagnostics);
     let repository = identity::repository(input);
-    let (mut releases, lines) = number(releases, input);
+    let (releases, lines) = number(releases, input);
     let history = History::new(&releases, &lines);
 
     let bodies: Vec<(Option<ReleaseId>, &Body)> = releases
@@ -179,10 +178,6 @@ pub fn project(input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Result<Proje
     let groups = groups::share(groups, &changes, &mut notes);
     let name = identity::name(input, repository.as_ref(), &sources);
     let crowded = crowded(&notes, &cves);
-    for change in &changes {
-        let listings = change.notes.chunk_by(|&a, &b| release_of[a] == release_of[b]);
-        listings.filter_map(|same| release_of[same[0]]).for_each(|id| releases[id].change_count += 1);
-    }
     Ok(Project {
         name,
         repository,
@@ -248,7 +243,6 @@ fn number(sources: Vec<Arc<Release>>, input: &Input) -> (Vec<LinkedRelease>, Vec
             earliest_date: date.or(releases.last().and_then(|last| last.earliest_date)),
             line,
             notes: first_note..first_note + source.body.notes.len(),
-            change_count: 0,
             cycle: id,
             is_prerelease: version.is_prerelease(),
             source,

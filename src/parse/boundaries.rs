@@ -241,8 +241,13 @@ fn without_headings(lines: &[Line], context: &Context) -> Vec<Candidate> {
     found
 }
 
+/// The line after each release's last.
+pub fn ends(chosen: &[Candidate], lines: &[Line]) -> Vec<usize> {
+    chosen.iter().skip(1).map(|next| next.line).chain([lines.len()]).collect()
+}
+
 fn dated(mut chosen: Vec<Candidate>, lines: &mut [Line], context: &Context) -> Vec<Boundary> {
-    let ends: Vec<usize> = chosen.iter().skip(1).map(|next| next.line).chain([lines.len()]).collect();
+    let ends = ends(&chosen, lines);
     let under: Vec<Option<usize>> =
         chosen.iter_mut().zip(ends).map(|(candidate, end)| date_under(candidate, &lines[..end], context)).collect();
     let order = Order::of(chosen.iter().filter_map(|one| Some(one.heading.date.as_ref()?.0)));

@@ -1,6 +1,7 @@
 //! Releases that start with `<h2>1.2.0</h2>` or the like. Any other HTML heading is prose.
 
 use super::lines::{Line, Shape};
+use super::raw_html::name_of;
 use super::versions_in;
 use crate::text::{is_one_of, strip_prefix_ignore_case, strip_suffix_ignore_case};
 
@@ -37,7 +38,7 @@ impl HtmlHeadings {
 fn tags(text: &str) -> impl Iterator<Item = (&str, bool)> {
     text.split('<').skip(1).map(|tag| {
         let name = tag.strip_prefix('/').unwrap_or(tag);
-        (name.split([' ', '>', '/']).next().unwrap_or(name), name.len() < tag.len())
+        (name_of(name), name.len() < tag.len())
     })
 }
 

@@ -49,7 +49,7 @@ impl<'a> OpenTags<'a> {
     }
 }
 
-fn name_of(text: &str) -> &str {
+pub fn name_of(text: &str) -> &str {
     &text[..text.bytes().take_while(|b| b.is_ascii_alphanumeric() || b"-_:".contains(b)).count()]
 }
 

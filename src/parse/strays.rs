@@ -69,9 +69,8 @@ fn stands_as_heading(candidate: &Candidate, lines: &[Line], context: &Context) -
 
 /// Warns of `## 20150901` or `## 1!2.0` over notes. Nothing says where such a version sorts among the others.
 pub fn report_unsortable(chosen: &[Candidate], lines: &[Line], context: &Context) {
-    for (at, release) in chosen.iter().enumerate() {
-        let next = chosen.get(at + 1);
-        let own = &lines[release.line + 1..next.map_or(lines.len(), |next| next.line)];
+    for (release, end) in chosen.iter().zip(boundaries::ends(chosen, lines)) {
+        let own = &lines[release.line + 1..end];
         let last_bullet = own.iter().rposition(Line::is_bullet).unwrap_or(0);
         // A heading above the releases' level gathers them, as a year or a major version does.
         let is_peer = |line: &&Line| line.shape == Shape::Heading(release.level);

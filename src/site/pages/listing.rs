@@ -1,6 +1,5 @@
 //! Pages that list the notes of one subject across releases, each change once.
 
-use foldhash::{HashSet, HashSetExt};
 use serde::Serialize;
 use tera::Value;
 
@@ -105,7 +104,7 @@ pub fn whole(site: &Site, scope: &Scope, subject: Subject) -> Result<View> {
         matches!(subject, Subject::Contributor(_) | Subject::Gate(_)).then(|| subject.once_each(scope, notes));
     scope.prefetch_fragments(told_once.iter().flatten().copied());
     let mut parts = Vec::new();
-    let mut shown = HashSet::with_capacity(notes.len().min(LONG));
+    let mut shown = foldhash::HashSet::default();
     let mut room = if is_split { NEWEST } else { usize::MAX };
     for (line, notes) in scope.split_by_line(told_once.as_deref().unwrap_or(notes)).rev() {
         if room == 0 {

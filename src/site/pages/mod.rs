@@ -141,7 +141,7 @@ impl Scope {
             prerelease: release.version().is_prerelease(),
             yanked: release.source.yanked,
             upcoming: release.source.upcoming,
-            changes: release.change_count,
+            changes: project.count_changes(release.notes.clone()),
             actions: project.count_changes(release.notes.clone().filter(|&note| project.change_of(note).action_required)),
             cves: project.cves_fixed_by(id).len(),
         }))

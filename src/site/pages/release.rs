@@ -43,8 +43,8 @@ pub fn release(site: &Site, scope: &Scope, id: ReleaseId) -> Result<View> {
     let linker = Linker::for_file(site, Some(scope), Some(id), &source.origin.file);
     let dependency_count = source.body.dependency_lines().count();
 
-    let description =
-        format!("{} {}: {}.", project.name, scope.releases[id].name, counted(release.change_count, "change"));
+    let changes = project.count_changes(release.notes.clone());
+    let description = format!("{} {}: {}.", project.name, scope.releases[id].name, counted(changes, "change"));
     let fields = view! {
         release: scope.release_row(id),
         date: date(release.date),

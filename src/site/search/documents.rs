@@ -190,7 +190,9 @@ impl Document<'_> {
             Subject::Contributor(id) => ("Contributor", changes(&project.contributors[id].notes)),
             Subject::Gate(id) => ("Feature gate", changes(&project.gates[id].notes)),
             Subject::Module(id) => ("Dependency", counted(project.count_bumps(&project.modules[id]), "bump")),
-            Subject::Release(id) => ("Release", counted(project.releases[id].change_count, "change")),
+            Subject::Release(id) => {
+                ("Release", counted(project.count_changes(project.releases[id].notes.clone()), "change"))
+            }
             Subject::Cve(id) => {
                 let facts = project.cves[id].facts();
                 fixed.extend(
