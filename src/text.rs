@@ -277,3 +277,10 @@ pub fn join_relative(folder: &str, relative: &str) -> Option<String> {
 pub fn split_at_byte(text: &str, byte: u8) -> Option<(&str, &str)> {
     memchr::memchr(byte, text.as_bytes()).map(|at| (&text[..at], &text[at + 1..]))
 }
+
+/// The first byte that passes a test. Whole blocks are ruled out at once, if the test has no branches.
+pub fn find_byte(bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> Option<usize> {
+    let holds_none = |block: &&[u8; 16]| !block.iter().fold(false, |found, &b| found | is_wanted(b));
+    let skipped = 16 * bytes.as_chunks().0.iter().take_while(holds_none).count();
+    Some(skipped + bytes[skipped..].iter().position(|&b| is_wanted(b))?)
+}

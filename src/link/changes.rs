@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{History, LinkedNote, LinkedRelease, NoteId, ReleaseId};
 use crate::limits;
 use crate::model::{Few, Note, PullRequest};
-use crate::text::stable_hash;
+use crate::text::{split_at_byte, stable_hash};
 
 pub struct Change {
     /// Ascending.
@@ -79,7 +79,8 @@ fn pr_key(pr: &PullRequest, home: Option<&str>) -> u64 {
 
 /// The `b` of `https://host/a/b`.
 pub fn repository_in(url: &str) -> Option<&str> {
-    url.split('/').nth(4)
+    let rest = &url[memchr::memchr_iter(b'/', url.as_bytes()).nth(3)? + 1..];
+    Some(split_at_byte(rest, b'/').map_or(rest, |(name, _)| name))
 }
 
 pub fn tie(
@@ -170,17 +171,18 @@ fn are_parallel(sets: &Sets, a: NoteId, b: NoteId, release_of: &[Option<ReleaseI
     releases(a).all(|one| releases(b).all(|other| !history.is_one_history(one, other)))
 }
 
-pub fn collect(ties: &Ties, sources: &[&Note], notes: &mut [LinkedNote]) -> Vec<Change> {
-    let mut changes: Vec<Change> = Vec::new();
+/// The changes, and each note's.
+pub fn collect(ties: &Ties, sources: &[&Note], notes: &mut [LinkedNote]) -> (Vec<Change>, Vec<usize>) {
+    let (mut changes, mut change_ids) = (Vec::new(), vec![0; notes.len()]);
     for (id, (&first, source)) in ties.change.iter().zip(sources).enumerate() {
         if first == id {
-            notes[id].change = changes.len();
+            change_ids[id] = changes.len();
             changes.push(Change { notes: Few::new(), action_required: false });
         }
-        (notes[id].change, notes[id].cluster) = (notes[first].change, ties.cluster[id]);
-        let change = &mut changes[notes[id].change];
+        (change_ids[id], notes[id].cluster) = (change_ids[first], ties.cluster[id]);
+        let change = &mut changes[change_ids[id]];
         change.notes.push(id);
         change.action_required |= source.action_required;
     }
-    changes
+    (changes, change_ids)
 }

@@ -6,6 +6,7 @@ use super::groups::Names;
 use super::{NoteId, Topic};
 use crate::model::Note;
 use crate::parse::speaks_of_gates;
+use crate::text::find_byte;
 
 /// A name that is seldom called a gate is also a type or product, like `EndpointSlice`. Only from
 /// this share upwards does a bare mention count.
@@ -53,16 +54,11 @@ pub fn collect(notes: &[&Note]) -> Vec<Topic> {
 /// Each word that starts with a capital, with the text before and after it. `spec.Field` is no word.
 fn capitalised_words(text: &str) -> impl Iterator<Item = (&str, &str, &str)> {
     let bytes = text.as_bytes();
-    // Most stretches have no capital, which a loop without branches finds quickly.
-    let stretches = bytes
-        .chunks(16)
-        .enumerate()
-        .filter(|(_, stretch)| stretch.iter().fold(false, |found, b| found | b.is_ascii_uppercase()));
-    let starts = stretches.flat_map(|(index, stretch)| 16 * index..16 * index + stretch.len()).filter(move |&at| {
-        bytes[at].is_ascii_uppercase() && (at == 0 || !(bytes[at - 1].is_ascii_alphanumeric() || bytes[at - 1] == b'.'))
+    let mut end = 0;
+    let words = std::iter::from_fn(move || {
+        let start = end + find_byte(&bytes[end..], |b| b.is_ascii_uppercase())?;
+        end = start + bytes[start..].iter().take_while(|b| b.is_ascii_alphanumeric()).count();
+        Some((&text[..start], &text[start..end], &text[end..]))
     });
-    starts.map(move |start| {
-        let end = start + bytes[start..].iter().take_while(|b| b.is_ascii_alphanumeric()).count();
-        (&text[..start], &text[start..end], &text[end..])
-    })
+    words.filter(|(before, ..)| !before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '.'))
 }

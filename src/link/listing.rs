@@ -22,30 +22,30 @@ impl Project {
     /// Of each change among `notes`, those of its best release. Keeps their order.
     pub fn once_each(&self, notes: impl Iterator<Item = NoteId> + Clone) -> Vec<NoteId> {
         let mut best: HashMap<usize, Option<ReleaseId>> = HashMap::with_capacity(notes.size_hint().0);
-        for note in notes.clone().map(|note| &self.notes[note]) {
-            let release = best.entry(note.change).or_insert(note.release);
+        for (note, change) in notes.clone().map(|note| (&self.notes[note], self.change_ids[note])) {
+            let release = best.entry(change).or_insert(note.release);
             if note.release != *release && self.rank(note.release) < self.rank(*release) {
                 *release = note.release;
             }
         }
-        self.without_repeats(notes.filter(|&note| best[&self.notes[note].change] == self.notes[note].release))
+        self.without_repeats(notes.filter(|&note| best[&self.change_ids[note]] == self.notes[note].release))
     }
 
     /// Drops a note that says just what an earlier one of its change does, as under a second kind.
     fn without_repeats(&self, notes: impl Iterator<Item = NoteId>) -> Vec<NoteId> {
         let mut seen = HashSet::with_capacity(notes.size_hint().1.unwrap_or(0));
-        notes.filter(|&note| seen.insert((self.notes[note].change, self.notes[note].statement))).collect()
+        notes.filter(|&note| seen.insert((self.change_ids[note], self.notes[note].statement))).collect()
     }
 
     /// Adds, where only another copy says that action is required, that copy.
     pub fn with_action_wording(&self, notes: Vec<NoteId>) -> Vec<NoteId> {
         let marked =
             notes.iter().filter(|&&note| self.change_of(note).action_required && self.source(note).action_required);
-        let mut told: HashSet<usize> = marked.map(|&note| self.notes[note].change).collect();
+        let mut told: HashSet<usize> = marked.map(|&note| self.change_ids[note]).collect();
         let mut all = Vec::with_capacity(notes.len());
         for note in notes {
             all.push(note);
-            if self.change_of(note).action_required && told.insert(self.notes[note].change) {
+            if self.change_of(note).action_required && told.insert(self.change_ids[note]) {
                 let marked =
                     self.change_of(note).notes.iter().copied().filter(|&copy| self.source(copy).action_required);
                 let other = marked.min_by_key(|&copy| copy.abs_diff(note));
@@ -65,7 +65,7 @@ impl Project {
         let mut notes = Vec::with_capacity(own.len());
         for note in self.without_repeats(own.clone()) {
             notes.push(note);
-            if visited.insert(self.notes[note].change) {
+            if visited.insert(self.change_ids[note]) {
                 let copies = &self.change_of(note).notes;
                 let earlier = copies[..copies.partition_point(|&copy| copy < own.start)].iter().rev();
                 let in_cycle = |copy: &&NoteId| {

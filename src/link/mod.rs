@@ -59,6 +59,8 @@ pub struct Project {
     pub history: History,
     pub notes: Vec<LinkedNote>,
     pub changes: Vec<Change>,
+    /// Each note's change. Most counts need nothing else of a note, and this list fits the processor's cache.
+    pub change_ids: Vec<usize>,
     pub groups: Vec<Topic>,
     pub groups_are_sigs: bool,
     pub contributors: Vec<Topic>,
@@ -111,7 +113,6 @@ pub struct LinkedNote {
     /// Unique within its release.
     pub anchor: Name,
     pub kind: Kind,
-    pub change: usize,
     /// The same for notes with the same words.
     pub wording: u64,
     /// The same for notes with the same words and PRs.
@@ -162,20 +163,18 @@ pub fn project(input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Result<Proje
             (groups::assign(&bodies, &mut notes, input.config), groups::contributors(&sources, &mut notes));
         (notes, groups, contributors)
     };
+    let ((mut notes, (groups, groups_are_sigs), contributors), ties) = rayon::join(credit, tie);
+    let share = || {
+        let (changes, change_ids) = changes::collect(&ties, &sources, &mut notes);
+        share_kinds(&bodies, &changes, &mut notes, input.config);
+        (groups::share(groups, &changes, &mut notes), changes, change_ids)
+    };
     let find_topics = || (security::collect(&bodies, &releases), modules::collect(&releases), gates::collect(&sources));
-    let ((mut notes, (groups, groups_are_sigs), contributors), (ties, (cves, modules, gates))) =
-        rayon::join(credit, || rayon::join(tie, find_topics));
+    let ((groups, changes, change_ids), (cves, modules, gates)) = rayon::join(share, find_topics);
     let cves = cves?;
-    let changes = changes::collect(&ties, &sources, &mut notes);
-    let own_kinds: Vec<Option<Kind>> = bodies.iter().flat_map(|(_, body)| own_kinds(body, input.config)).collect();
-    for (note, own) in notes.iter_mut().zip(&own_kinds) {
-        note.kind =
-            own.or_else(|| changes[note.change].notes.iter().find_map(|&copy| own_kinds[copy])).unwrap_or(Kind::Other);
-    }
     for (id, gate) in gates.iter().enumerate() {
         gate.notes.iter().for_each(|&note| notes[note].gates.push(id));
     }
-    let groups = groups::share(groups, &changes, &mut notes);
     let name = identity::name(input, repository.as_ref(), &sources);
     let crowded = crowded(&notes, &cves);
     Ok(Project {
@@ -187,6 +186,7 @@ pub fn project(input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Result<Proje
         history,
         notes,
         changes,
+        change_ids,
         groups,
         groups_are_sigs,
         contributors,
@@ -274,13 +274,26 @@ fn unlinked_notes(release: Option<ReleaseId>, body: &Body) -> impl Iterator<Item
             index,
             anchor,
             kind: Kind::Other,
-            change: 0,
             cluster: 0,
             groups: Few::new(),
             authors: Few::new(),
             gates: Few::new(),
         }
     })
+}
+
+/// A note that names no kind takes one from its copies.
+fn share_kinds(
+    bodies: &[(Option<ReleaseId>, &Body)],
+    changes: &[Change],
+    notes: &mut [LinkedNote],
+    config: &ProjectConfig,
+) {
+    let own_kinds: Vec<Option<Kind>> = bodies.iter().flat_map(|(_, body)| own_kinds(body, config)).collect();
+    for change in changes {
+        let shared = change.notes.iter().find_map(|&copy| own_kinds[copy]).unwrap_or(Kind::Other);
+        change.notes.iter().for_each(|&note| notes[note].kind = own_kinds[note].unwrap_or(shared));
+    }
 }
 
 fn own_kinds(body: &Body, config: &ProjectConfig) -> impl Iterator<Item = Option<Kind>> {
@@ -326,7 +339,7 @@ impl Project {
     }
 
     pub fn change_of(&self, note: NoteId) -> &Change {
-        &self.changes[self.notes[note].change]
+        &self.changes[self.change_ids[note]]
     }
 
     /// The areas and documentation links of the note's PR.
@@ -357,6 +370,6 @@ impl Project {
     pub fn count_changes(&self, notes: impl IntoIterator<Item = NoteId>) -> usize {
         let notes = notes.into_iter();
         let mut seen = HashSet::with_capacity(notes.size_hint().0);
-        notes.filter(|&note| seen.insert(self.notes[note].change)).count()
+        notes.filter(|&note| seen.insert(self.change_ids[note])).count()
     }
 }

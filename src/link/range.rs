@@ -137,7 +137,7 @@ impl Project {
                     self.releases_with(note)
                         .any(|other| self.history.has(from, other) && (is_prerelease || !self.history.has(to, other)))
                 };
-                let (owner, already_have) = *claimed.entry(self.notes[note].change).or_insert_with(|| (listing, had()));
+                let (owner, already_have) = *claimed.entry(self.change_ids[note]).or_insert_with(|| (listing, had()));
                 if owner == listing {
                     passed.push(Passed { note, release, only_in_prerelease: listing != release, already_have });
                 }
@@ -150,7 +150,7 @@ impl Project {
     fn lost(&self, to: ReleaseId, left_behind: &[ReleaseId]) -> Vec<Lost> {
         let mut seen = HashSet::default();
         let notes = left_behind.iter().flat_map(|&id| self.releases[id].notes.clone());
-        let lost = notes.filter(|&note| seen.insert(self.notes[note].change)).filter_map(|note| {
+        let lost = notes.filter(|&note| seen.insert(self.change_ids[note])).filter_map(|note| {
             (!self.releases_with(note).any(|other| self.history.has(to, other))).then_some(())?;
             let later = self
                 .releases_with(note)

@@ -33,7 +33,7 @@ pub fn write_folder(site: &Site, folder: &Path, sources: &Occupied) -> Result<Ch
     fs::create_dir_all(folder).map_err(Diagnostic::cannot("create", folder))?;
     let _lock = lock(folder)?;
     let old = read_manifest(folder)?;
-    let present = names_in(folder)?.map(|name| name.to_lowercase()).collect();
+    let present = names_in(folder)?.filter(|name| name != LOCK).map(|name| name.to_lowercase()).collect();
     let output = Output { folder, staging: Staging::create(folder)?, old: &old.files, present };
     let result = output.stage(site).and_then(|staged| output.commit(staged));
     let removed = output.staging.remove();
@@ -134,7 +134,7 @@ enum State {
 impl Output<'_> {
     /// On a first build this saves looking for each file.
     fn may_exist(&self, path: &str) -> bool {
-        self.present.contains(&path.split('/').next().unwrap_or(path).to_lowercase())
+        !self.present.is_empty() && self.present.contains(&path.split('/').next().unwrap_or(path).to_lowercase())
     }
 
     fn stage(&self, site: &Site) -> Result<Vec<(String, State)>> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::model::{Slot, Version};
-use crate::text::{first_bytes, is_one_of};
+use crate::text::{find_byte, first_bytes, is_one_of};
 
 pub enum Found {
     Url,
@@ -109,11 +109,15 @@ fn reference(text: &str, word: &str, with_releases: bool) -> Option<(Found, usiz
 
 pub fn find(text: &str, with_releases: bool) -> impl Iterator<Item = (Found, Range<usize>)> {
     let bytes = text.as_bytes();
-    // All that is found has one of these, and most texts have none.
-    let may_hold_any = bytes.iter().fold(false, |found, &b| found | b.is_ascii_digit() | (b == b'/') | (b == b'@'));
-    let mut at = if may_hold_any { 0 } else { bytes.len() };
+    let (mut at, mut worth_reading) = (0, 0);
     std::iter::from_fn(move || {
         while at < bytes.len() {
+            if at >= worth_reading {
+                // All that is found has one of these, and no space. Most words have none.
+                let clue = at + find_byte(&bytes[at..], |b| b.is_ascii_digit() | (b == b'/') | (b == b'@'))?;
+                at += bytes[at..clue].iter().rposition(|&b| b == b' ').map_or(0, |space| space + 1);
+                worth_reading = clue + 1;
+            }
             let start = at;
             let first = bytes[start];
             at += 1;

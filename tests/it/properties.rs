@@ -80,7 +80,7 @@ fn branches() -> impl Strategy<Value = Vec<String>> {
 /// A to A is empty, and along one history the changes of A to C are those of A to B and B to C.
 pub fn assert_ranges_add_up(project: &Project, last: usize, picks: (usize, usize)) {
     let changes = |from, to| {
-        project.compare(from, to).notes.iter().map(|passed| project.notes[passed.note].change).collect::<BTreeSet<_>>()
+        project.compare(from, to).notes.iter().map(|passed| project.change_ids[passed.note]).collect::<BTreeSet<_>>()
     };
     let history: Vec<usize> = std::iter::successors(Some(last), |&id| project.history.previous(id)).collect();
     let (one, other) = (history[picks.0 % history.len()], history[picks.1 % history.len()]);

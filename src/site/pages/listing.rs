@@ -112,8 +112,8 @@ pub fn whole(site: &Site, scope: &Scope, subject: Subject) -> Result<View> {
         }
         let notes = if told_once.is_some() { notes.to_vec() } else { subject.once_each(scope, notes) };
         let (mut notes, repeats): (Vec<_>, Vec<_>) =
-            notes.into_iter().partition(|&note| !shown.contains(&project.notes[note].change));
-        shown.extend(notes.iter().map(|&note| project.notes[note].change));
+            notes.into_iter().partition(|&note| !shown.contains(&project.change_ids[note]));
+        shown.extend(notes.iter().map(|&note| project.change_ids[note]));
         if !is_gate {
             notes = newest_first(scope, &notes);
         }

@@ -169,9 +169,10 @@ impl Scope {
 
     /// The groups of some notes with their numbers of changes, largest first.
     fn group_counts(&self, notes: impl Iterator<Item = usize>) -> Vec<(usize, usize)> {
-        let linked = notes.map(|note| &self.project.notes[note]);
-        let mut pairs: Vec<(usize, usize)> =
-            linked.flat_map(|note| note.groups.iter().map(|&group| (group, note.change))).collect();
+        let project = &self.project;
+        let of_note =
+            |note: usize| project.notes[note].groups.iter().map(move |&group| (group, project.change_ids[note]));
+        let mut pairs: Vec<(usize, usize)> = notes.flat_map(of_note).collect();
         pairs.sort_unstable();
         pairs.dedup();
         let mut counts: Vec<_> = pairs.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.len())).collect();

@@ -34,6 +34,7 @@ const FILES: [&[Facet]; 3] = [&[Projects, ReleaseVersions, Kinds, Sigs, Action],
 pub fn files(site: &Site, documents: &[Document]) -> Vec<(Vec<Facet>, Vec<u8>)> {
     let mut facets: [Values; Sigs as usize + 1] = Default::default();
     for (id, Document { scope, subject }) in documents.iter().enumerate() {
+        documents.get(id + 3).inspect(|next| next.prefetch(3));
         let project = &scope.project;
         let mut add = |facet: Facet, key, label, version| {
             facets[facet as usize].entry(key).or_insert_with(|| (label, version, Documents::default())).2.push(id);
