@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::{History, LinkedNote, LinkedRelease, NoteId, ReleaseId};
 use crate::limits;
 use crate::model::{Few, Note, PullRequest};
+use crate::prefetch::prefetch;
 use crate::text::{split_at_byte, stable_hash};
 
 pub struct Change {
@@ -92,6 +93,7 @@ pub fn tie(
 ) -> Ties {
     let (mut by_pr, mut by_text) = (Vec::with_capacity(notes.len()), Vec::with_capacity(notes.len()));
     for (note, (source, release)) in notes.iter().zip(release_of).enumerate() {
+        notes.get(note + 4).and_then(|ahead| ahead.credits.prs.first()?.url.as_deref()).into_iter().for_each(prefetch);
         let Some(release) = *release else { continue };
         // A revert is never a copy of what it undoes.
         let copy = |key| Keyed {

@@ -1,7 +1,8 @@
 //! Picks the notes that stand for a change, so that a list shows each change once.
 
-use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
+use foldhash::{HashSet, HashSetExt};
 
+use super::marks::Marks;
 use super::{NoteId, Project, ReleaseId};
 
 impl Project {
@@ -19,22 +20,42 @@ impl Project {
         notes.min_by_key(|&note| self.rank(self.notes[note].release)).expect("a change has a note")
     }
 
+    /// How many changes some notes describe.
+    pub fn count_changes(&self, notes: impl IntoIterator<Item = NoteId>) -> usize {
+        Marks::with(self.changes.len(), |firsts| {
+            let notes = notes.into_iter().enumerate();
+            notes.filter(|&(at, note)| *firsts.or_insert(self.change_ids[note], at) == at).count()
+        })
+    }
+
     /// Of each change among `notes`, those of its best release. Keeps their order.
-    pub fn once_each(&self, notes: impl Iterator<Item = NoteId> + Clone) -> Vec<NoteId> {
-        let mut best: HashMap<usize, Option<ReleaseId>> = HashMap::with_capacity(notes.size_hint().0);
-        for (note, change) in notes.clone().map(|note| (&self.notes[note], self.change_ids[note])) {
-            let release = best.entry(change).or_insert(note.release);
-            if note.release != *release && self.rank(note.release) < self.rank(*release) {
-                *release = note.release;
+    pub fn once_each(&self, notes: &[NoteId]) -> Vec<NoteId> {
+        let release = |note: NoteId| self.notes[note].release;
+        let mut chosen = notes.to_vec();
+        Marks::with(self.changes.len(), |bests| {
+            for &note in notes {
+                let best = bests.or_insert(self.change_ids[note], note);
+                if *best != note && self.rank(release(note)) < self.rank(release(*best)) {
+                    *best = note;
+                }
             }
-        }
-        self.without_repeats(notes.filter(|&note| best[&self.change_ids[note]] == self.notes[note].release))
+            chosen.retain(|&note| release(*bests.or_insert(self.change_ids[note], note)) == release(note));
+        });
+        self.without_repeats(chosen)
     }
 
     /// Drops a note that says just what an earlier one of its change does, as under a second kind.
-    fn without_repeats(&self, notes: impl Iterator<Item = NoteId>) -> Vec<NoteId> {
-        let mut seen = HashSet::with_capacity(notes.size_hint().1.unwrap_or(0));
-        notes.filter(|&note| seen.insert((self.change_ids[note], self.notes[note].statement))).collect()
+    fn without_repeats(&self, mut notes: Vec<NoteId>) -> Vec<NoteId> {
+        let statement = |note: NoteId| self.notes[note].statement;
+        let mut others = HashSet::default();
+        Marks::with(self.changes.len(), |firsts| {
+            notes.retain(|&note| {
+                let change = self.change_ids[note];
+                let first = *firsts.or_insert(change, note);
+                first == note || (statement(note) != statement(first) && others.insert((change, statement(note))))
+            });
+        });
+        notes
     }
 
     /// Adds, where only another copy says that action is required, that copy.
@@ -63,7 +84,7 @@ impl Project {
         let (mut named, mut visited) = (HashSet::with_capacity(own.len()), HashSet::with_capacity(own.len()));
         named.extend(own.clone().flat_map(numbers));
         let mut notes = Vec::with_capacity(own.len());
-        for note in self.without_repeats(own.clone()) {
+        for note in self.without_repeats(own.clone().collect()) {
             notes.push(note);
             if visited.insert(self.change_ids[note]) {
                 let copies = &self.change_of(note).notes;

@@ -10,6 +10,7 @@ mod history;
 mod identity;
 mod listing;
 mod lookup;
+mod marks;
 mod merge;
 mod modules;
 mod range;
@@ -20,7 +21,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use compact_str::{ToCompactString, format_compact};
-use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use crate::config::ProjectConfig;
 use crate::diagnostic::{Diagnostic, Result};
@@ -364,12 +365,5 @@ impl Project {
     /// The lowest final release of a line: its `.0`, as a rule.
     pub fn first_final(&self, line: usize) -> Option<ReleaseId> {
         self.lines[line].releases.clone().find(|&id| self.version(id).is_final())
-    }
-
-    /// How many changes some notes describe.
-    pub fn count_changes(&self, notes: impl IntoIterator<Item = NoteId>) -> usize {
-        let notes = notes.into_iter();
-        let mut seen = HashSet::with_capacity(notes.size_hint().0);
-        notes.filter(|&note| seen.insert(self.change_ids[note])).count()
     }
 }

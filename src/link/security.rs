@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::limits;
 use crate::model::{Advisory, Body, Item, Version};
 use crate::parse::cve_ids;
+use crate::prefetch::prefetch;
 
 pub struct Cve {
     pub id: String,
@@ -55,6 +56,7 @@ pub fn collect(bodies: &[(Option<ReleaseId>, &Body)], releases: &[LinkedRelease]
     };
     let mut first_note = 0;
     for &(release, body) in bodies {
+        body.notes.iter().for_each(|note| prefetch(note.text.as_str()));
         for (index, section) in body.sections.iter().enumerate() {
             let heading = section.heading.iter().map(|heading| (heading.text.as_str(), None));
             let texts = section.items.iter().filter_map(|item| match item {

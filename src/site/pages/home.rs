@@ -21,7 +21,7 @@ pub fn home(site: &Site, scope: &Scope) -> Result<View> {
     let recent =
         all.rev().filter(has_content).take(if project.notes.len() <= SMALL_PROJECT { RECENT_RELEASES } else { 0 }).map(
             |id| {
-                let mut notes = project.once_each(project.releases[id].notes.clone());
+                let mut notes = project.once_each(&Vec::from_iter(project.releases[id].notes.clone()));
                 notes.sort_by_key(|&note| !project.change_of(note).action_required);
                 let prose = project
                     .body(Some(id))

@@ -74,7 +74,7 @@ impl Subject {
     }
 
     fn once_each(self, scope: &Scope, notes: &[NoteId]) -> Vec<NoteId> {
-        let chosen = scope.project.once_each(notes.iter().copied());
+        let chosen = scope.project.once_each(notes);
         if matches!(self, Self::Action) { scope.project.with_action_wording(chosen) } else { chosen }
     }
 }
@@ -162,7 +162,7 @@ pub fn of_line(site: &Site, scope: &Scope, subject: Subject, line: usize) -> Res
     let range = project.notes_of_line(line);
     let (start, end) = (all.partition_point(|&note| note < range.start), all.partition_point(|&note| note < range.end));
     let notes = &all[start..end];
-    let chosen = project.once_each(notes.iter().copied());
+    let chosen = project.once_each(notes);
     let release_of = |note: &NoteId| project.notes[*note].release;
     let mut parts = Vec::new();
     for notes in notes.chunk_by(|a, b| release_of(a) == release_of(b)).rev() {
