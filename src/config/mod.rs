@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 
 use crate::diagnostic::{Origin, Result};
-use crate::model::{Date, Kind, Repository, Version};
+use crate::model::{Date, Kind, LineKey, Repository, Version};
 pub use base_url::BaseUrl;
 
 pub const FILE_NAME: &str = "relsite.toml";
@@ -61,7 +61,7 @@ pub struct ProjectConfig {
     pub repository: Option<Repository>,
     pub dates: HashMap<Version, Setting<Date>>,
     /// By the line's [`Version::line_key`].
-    pub end_of_life: HashMap<(bool, u64, u64), Setting<Date>>,
+    pub end_of_life: HashMap<LineKey, Setting<Date>>,
     /// By the slug of the name that the changelog uses.
     pub group_aliases: HashMap<String, String>,
     /// By the slug of a heading.

@@ -251,7 +251,7 @@ fn number(sources: Vec<Arc<Release>>, input: &Input) -> (Vec<LinkedRelease>, Vec
     }
     for id in (1..releases.len()).rev() {
         let (lower, higher) = (releases[id - 1].version(), releases[id].version());
-        if lower.is_prerelease() && lower.numbers() == higher.numbers() && !higher.is_unreleased() {
+        if lower.is_prerelease() && lower.numbers() == higher.numbers() && lower.line_key() == higher.line_key() {
             releases[id - 1].cycle = releases[id].cycle;
         }
     }

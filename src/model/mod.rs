@@ -11,7 +11,7 @@ pub use jiff::civil::Date;
 pub use kind::Kind;
 pub use release::*;
 pub use repository::Repository;
-pub use version::Version;
+pub use version::{LineKey, Version};
 
 // Most notes have one or two of each thing, with short names. Kept in place, those cost no trip to memory.
 pub type Few<T> = smallvec::SmallVec<[T; 2]>;

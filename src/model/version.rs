@@ -17,6 +17,8 @@ pub struct Version {
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Key {
     unreleased: bool,
+    /// PEP 440's `1!`, which starts the count anew.
+    epoch: u64,
     numbers: [u64; 4],
     suffix: Vec<Part>,
     build: Vec<Part>,
@@ -32,6 +34,8 @@ enum Part {
     Final,
 }
 
+pub type LineKey = (bool, u64, u64, u64);
+
 const LONGEST: usize = 100;
 const FINAL_WORDS: &[&str] = &["final", "release", "ga", "stable", "lts"];
 const POST_WORDS: &[&str] = &["post", "p", "pl", "patch", "hotfix", "sp", "rev"];
@@ -46,7 +50,16 @@ impl Version {
 
     /// Reads a text that is a version and nothing else.
     pub fn parse(written: &str) -> Option<Self> {
-        let allowed = |b: u8| b.is_ascii_alphanumeric() || b".-+_".contains(&b);
+        Self::of_any_length(written).filter(|version| version.number_count > 1)
+    }
+
+    /// Reads one number, such as `v7`. Only its place can show that it is a version.
+    pub fn number(written: &str) -> Option<Self> {
+        Self::of_any_length(written).filter(|version| version.number_count == 1)
+    }
+
+    fn of_any_length(written: &str) -> Option<Self> {
+        let allowed = |b: u8| b.is_ascii_alphanumeric() || b".-+_!".contains(&b);
         if written.len() > LONGEST
             || !written.bytes().all(allowed)
             || !written.ends_with(|c: char| c.is_ascii_alphanumeric())
@@ -54,9 +67,17 @@ impl Version {
             return None;
         }
         let bare = without_v(written);
+        let (epoch, bare) = bare.split_once('!').unwrap_or(("0", bare));
+        (digit_count(epoch) == epoch.len() && !bare.contains('!')).then_some(())?;
         let (main, build) = bare.split_once('+').unwrap_or((bare, ""));
         let (numbers, number_count, rest) = leading_numbers(main)?;
-        let key = Key { unreleased: false, numbers, suffix: suffix_parts(rest)?, build: parts(build)? };
+        let key = Key {
+            unreleased: false,
+            epoch: epoch.parse().ok()?,
+            numbers,
+            suffix: suffix_parts(rest)?,
+            build: parts(build)?,
+        };
         Some(Self { written: written.into(), number_count, key })
     }
 
@@ -72,13 +93,14 @@ impl Version {
     /// The name of the line, such as `1.33`. Unreleased work is in none.
     pub fn line(&self) -> Option<&str> {
         let bare = self.bare();
-        let second = bare.find(['.', '-'])? + 1;
-        Some(&bare[..second + digit_count(&bare[second..])])
+        let numbers = bare.rsplit('!').next().filter(|_| !self.key.unreleased)?;
+        let first = bare.len() - numbers.len() + digit_count(numbers);
+        Some(&bare[..if self.number_count == 1 { first } else { first + 1 + digit_count(&bare[first + 1..]) }])
     }
 
     /// Sorts lines, and is the same for all versions of one.
-    pub fn line_key(&self) -> (bool, u64, u64) {
-        (self.key.unreleased, self.key.numbers[0], self.key.numbers[1])
+    pub fn line_key(&self) -> LineKey {
+        (self.key.unreleased, self.key.epoch, self.key.numbers[0], self.key.numbers[1])
     }
 
     pub fn numbers(&self) -> [u64; 4] {
@@ -111,7 +133,7 @@ fn digit_count(text: &str) -> usize {
     text.bytes().take_while(u8::is_ascii_digit).count()
 }
 
-/// Two to four numbers joined by dots, or a date used as a version, and what follows them.
+/// One to four numbers joined by dots, or a date used as a version, and what follows them.
 fn leading_numbers(text: &str) -> Option<([u64; 4], usize, &str)> {
     let is_date = text.get(..10).is_some_and(|day| day.as_bytes()[4] == b'-' && day.parse::<super::Date>().is_ok());
     let (separator, most) = if is_date { ('-', 3) } else { ('.', 4) };
@@ -122,7 +144,7 @@ fn leading_numbers(text: &str) -> Option<([u64; 4], usize, &str)> {
         count += 1;
         match after.strip_prefix(separator) {
             Some(next) if count < most && digit_count(next) > 0 => rest = next,
-            _ => return (count >= 2).then_some((numbers, count, after)),
+            _ => return Some((numbers, count, after)),
         }
     }
 }

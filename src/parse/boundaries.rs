@@ -10,7 +10,7 @@ use super::front_matter::FrontMatter;
 use super::heading::{self, ReleaseHeading};
 use super::lines::{Line, Shape};
 use super::sections::Title;
-use super::{Context, markdown, strays, vocabulary};
+use super::{Context, markdown, numbered, strays, vocabulary};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Date, Version};
 use crate::text::slug;
@@ -29,6 +29,12 @@ pub struct Candidate {
     pub level: u8,
     span: Range<usize>,
     date_span: Range<usize>,
+}
+
+impl Candidate {
+    pub fn new(heading: ReleaseHeading, at: usize, level: u8, line: &Line) -> Self {
+        Self { heading, line: at, level, span: line.span(), date_span: line.span() }
+    }
 }
 
 /// Returns the lines with the title and release headings hidden, the title, and the boundaries.
@@ -56,9 +62,13 @@ pub fn find<'a>(
     }
     if chosen.is_empty() {
         chosen = without_headings(&lines, context);
+        // A line that is only a date may stand under a numbered heading.
+        if chosen.iter().all(|one| one.heading.is_date_only || one.heading.version.is_unreleased()) {
+            let numbered = numbered::with_numbered(Vec::new(), &lines, context);
+            chosen = if numbered.len() < chosen.len() { chosen } else { numbered };
+        }
     } else if chosen[0].level > 0 {
-        chosen = strays::with_version_lines(chosen, &lines, context);
-        strays::report_unsortable(&chosen, &lines, context);
+        chosen = numbered::with_numbered(strays::with_version_lines(chosen, &lines, context), &lines, context);
     }
     for candidate in chosen.iter().filter(|candidate| candidate.level > 0) {
         lines[candidate.line].shape = Shape::Hidden;
@@ -92,7 +102,7 @@ pub fn candidates(lines: &[Line], wanted: impl Fn(&Line) -> bool + Sync, context
             _ => (1, Title::read(line.content(), line.span(), context)),
         };
         let heading = heading::read(&title.heading.text, title.link)?;
-        Some(Candidate { heading, line: at, level, span: line.span(), date_span: line.span() })
+        Some(Candidate::new(heading, at, level, line))
     };
     wanted.into_par_iter().with_min_len(64).filter_map(read).collect()
 }
@@ -163,9 +173,9 @@ fn is_umbrella(outer: &Candidate, inner: &Candidate, lines: &[Line]) -> bool {
     let is_vaguer = line.number_count() < first.number_count() && line.line_key() == first.line_key();
     let titles_a_file = !outer.heading.is_bare && (first.is_unreleased() || (line == first && inner.heading.is_bare));
     // A list of links, and a bullet over one, are only navigation.
-    let is_link = |line: &Line| line.is_bullet() && line.content().starts_with('[') && line.text.ends_with([')', ']']);
-    let is_note =
-        |line: &Line, next: &Line| line.is_bullet() && !is_link(line) && !(is_link(next) && next.indent > line.indent);
+    let is_note = |line: &Line, next: &Line| {
+        line.is_bullet() && !line.is_listed_link() && !(next.is_listed_link() && next.indent > line.indent)
+    };
     let names_the_file = is_vaguer && vocabulary::is_changelog_name(lines[outer.line].text);
     (outer.level < inner.level || names_the_file)
         && outer.heading.date.is_none()
@@ -216,8 +226,7 @@ fn whole_file(lines: &[Line], front: &FrontMatter, context: &Context) -> Option<
     }
     let own_title = front.title.filter(|title| heading::read(title, None).is_none());
     heading.remark = heading.remark.or(own_title.map(str::to_owned));
-    let span = lines.first()?.span();
-    Some(Candidate { heading, line: 0, level: 0, date_span: span.clone(), span })
+    Some(Candidate::new(heading, 0, 0, lines.first()?))
 }
 
 /// Plain-text changelogs start a release with a line, or a bullet, that is only a version and a date.
@@ -242,7 +251,7 @@ fn without_headings(lines: &[Line], context: &Context) -> Vec<Candidate> {
 }
 
 /// The line after each release's last.
-pub fn ends(chosen: &[Candidate], lines: &[Line]) -> Vec<usize> {
+fn ends(chosen: &[Candidate], lines: &[Line]) -> Vec<usize> {
     chosen.iter().skip(1).map(|next| next.line).chain([lines.len()]).collect()
 }
 

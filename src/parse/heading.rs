@@ -79,20 +79,27 @@ fn says_unreleased(text: &str) -> bool {
         || (!own.is_empty() && !is_section && own.iter().all(|word| UNRELEASED.contains(&word.as_str())))
 }
 
-/// Every version in `text`, also as the tail of `name-1.2.0`.
-pub fn versions_in(text: &str) -> impl Iterator<Item = (Version, Range<usize>)> {
+/// The stretches that have a digit, and only such characters as versions have.
+pub fn runs(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
-    text.split_inclusive(|c: char| !c.is_ascii_alphanumeric() && !".+_-".contains(c)).filter_map(move |piece| {
+    text.split_inclusive(|c: char| !c.is_ascii_alphanumeric() && !".+_-!".contains(c)).filter_map(move |piece| {
         let start = end;
         end += piece.len();
         let run = piece.trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
-        run.contains(|c: char| c.is_ascii_digit()).then_some(())?;
-        let mut starts = [0].into_iter().chain(run.match_indices(['-', '_']).map(|(at, _)| at + 1));
-        starts.find_map(|at| Some((Version::parse(&run[at..])?, start + at..start + run.len())))
+        run.contains(|c: char| c.is_ascii_digit()).then_some(start..start + run.len())
     })
 }
 
-fn is_date(version: &Version) -> bool {
+/// Every version in `text`, also as the tail of `name-1.2.0`.
+pub fn versions_in(text: &str) -> impl Iterator<Item = (Version, Range<usize>)> {
+    runs(text).filter_map(|span| {
+        let run = &text[span.clone()];
+        let mut starts = [0].into_iter().chain(run.match_indices(['-', '_', '!']).map(|(at, _)| at + 1));
+        starts.find_map(|at| Some((Version::parse(&run[at..])?, span.start + at..span.end)))
+    })
+}
+
+pub fn is_date(version: &Version) -> bool {
     version.numbers().iter().any(|&number| number >= 1000)
         && date::find(version.as_str()).is_some_and(|(reading, span)| {
             span == (0..version.as_str().len()) && !matches!(reading, Reading::Partial | Reading::Impossible)
@@ -138,6 +145,12 @@ pub fn read(text: &str, link: Option<String>) -> Option<ReleaseHeading> {
         return unreleased(text, link);
     }
     let (version, span) = found.swap_remove(chosen);
+    let start = if names_both_ends { span.start } else { 0 };
+    around(&text[start..], version, span.start - start..span.end - start, link)
+}
+
+/// Reads what stands around a heading's version.
+pub fn around(text: &str, version: Version, span: Range<usize>, link: Option<String>) -> Option<ReleaseHeading> {
     let (version, span) = with_spaced_stage(text, version, span);
     let is_date_only = is_date(&version) && version.bare().as_bytes()[4] == b'-';
     // Generators stamp unreleased work with the day on which they ran.
@@ -145,7 +158,7 @@ pub fn read(text: &str, link: Option<String>) -> Option<ReleaseHeading> {
         return unreleased(&without(text, span), link);
     }
 
-    let before = if names_both_ends { "" } else { &text[..span.start] };
+    let before = &text[..span.start];
     let mut before = strip_prefix_ignore_case(before, "changes with ").unwrap_or(before).to_owned();
     // Inside a name such as `path-to-regexp`, a word refers to nothing.
     if before.split_whitespace().any(|word| is_one_of(word.trim_matches(':'), REFERRING_WORDS)) {

@@ -44,6 +44,11 @@ impl<'a> Line<'a> {
         matches!(self.shape, Shape::Bullet { .. })
     }
 
+    /// Whether it is a bullet that seems to be nothing but a link.
+    pub fn is_listed_link(&self) -> bool {
+        self.is_bullet() && self.content().starts_with('[') && self.text.ends_with([')', ']'])
+    }
+
     pub fn is_empty(&self) -> bool {
         matches!(self.shape, Shape::Blank | Shape::Hidden)
     }

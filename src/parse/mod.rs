@@ -22,6 +22,7 @@ mod lines;
 mod list;
 mod markdown;
 mod note;
+mod numbered;
 mod paragraphs;
 mod raw_html;
 mod repositories;

@@ -2,8 +2,7 @@
 
 use super::boundaries::{self, Candidate};
 use super::lines::{Line, Shape};
-use super::{Context, date, heading, vocabulary};
-use crate::diagnostic::Diagnostic;
+use super::{Context, heading, vocabulary};
 use crate::text::first_bytes;
 
 /// Adds the plain or bold lines that are only a version, stand over a list, and fit the order of the headings around them.
@@ -18,27 +17,48 @@ pub fn with_version_lines(headings: Vec<Candidate>, lines: &[Line], context: &Co
             && line.text.len() < 100
             && heading::versions_in(first_bytes(line.text, 20)).next().is_some()
     };
-    let mut found = boundaries::candidates(lines, may_be_version, context).into_iter().peekable();
+    let found = boundaries::candidates(lines, may_be_version, context);
+    insert(headings, found, |one, beside| {
+        stands_as_heading(one, lines, context)
+            && beside.is_in_order
+            && beside.above.is_none_or(|above| has_ended(&lines[above.line + 1..one.line]))
+    })
+}
+
+/// The releases on either side of a line.
+pub struct Beside<'a> {
+    pub above: Option<&'a Candidate>,
+    pub below: Option<&'a Candidate>,
+    /// Whether the line's version sorts between theirs.
+    pub is_in_order: bool,
+}
+
+/// Puts those of `found` that are admitted among the releases. Both lists are in the file's order.
+pub fn insert(
+    releases: Vec<Candidate>,
+    found: Vec<Candidate>,
+    is_admitted: impl Fn(&Candidate, Beside) -> bool,
+) -> Vec<Candidate> {
     let is_ascending =
-        headings.first().map(|one| &one.heading.version) < headings.last().map(|one| &one.heading.version);
-    let is_in_order = |upper: &Candidate, lower: &Candidate| {
+        releases.first().map(|one| &one.heading.version) < releases.last().map(|one| &one.heading.version);
+    let are_in_order = |upper: &Candidate, lower: &Candidate| {
         let (upper, lower) = (&upper.heading.version, &lower.heading.version);
         if is_ascending { upper < lower } else { upper > lower }
     };
-    let mut all: Vec<Candidate> = Vec::with_capacity(headings.len());
-    for below in headings.into_iter().map(Some).chain([None]) {
-        while let Some(mut one) = found.next_if(|one| below.as_ref().is_none_or(|below| one.line < below.line)) {
-            let follows = |above: &Candidate| is_in_order(above, &one) && has_ended(&lines[above.line + 1..one.line]);
-            if stands_as_heading(&one, lines, context)
-                && all.last().is_none_or(follows)
-                && below.as_ref().is_none_or(|below| is_in_order(&one, below))
-            {
+    let mut found = found.into_iter().peekable();
+    let mut all: Vec<Candidate> = Vec::with_capacity(releases.len());
+    for next in releases.into_iter().map(Some).chain([None]) {
+        while let Some(mut one) = found.next_if(|one| next.as_ref().is_none_or(|next| one.line < next.line)) {
+            let (above, below) = (all.last(), next.as_ref());
+            let is_in_order = above.is_none_or(|above| are_in_order(above, &one))
+                && below.is_none_or(|below| are_in_order(&one, below));
+            if is_admitted(&one, Beside { above, below, is_in_order }) {
                 // It ranks with the headings beside it.
-                one.level = all.last().or(below.as_ref()).map_or(1, |beside| beside.level);
+                one.level = above.or(below).map_or(one.level, |beside| beside.level);
                 all.push(one);
             }
         }
-        all.extend(below);
+        all.extend(next);
     }
     all
 }
@@ -65,33 +85,4 @@ fn stands_as_heading(candidate: &Candidate, lines: &[Line], context: &Context) -
         && !introduces(&lines[at])
         && !lines[..at].iter().rfind(|line| !line.is_empty()).is_some_and(leads_on)
         && lines[at + 1..].iter().find(|next| !next.is_empty()).is_some_and(starts_notes)
-}
-
-/// Warns of `## 20150901` or `## 1!2.0` over notes. Nothing says where such a version sorts among the others.
-pub fn report_unsortable(chosen: &[Candidate], lines: &[Line], context: &Context) {
-    for (release, end) in chosen.iter().zip(boundaries::ends(chosen, lines)) {
-        let own = &lines[release.line + 1..end];
-        let last_bullet = own.iter().rposition(Line::is_bullet).unwrap_or(0);
-        // A heading above the releases' level gathers them, as a year or a major version does.
-        let is_peer = |line: &&Line| line.shape == Shape::Heading(release.level);
-        for line in own[..last_bullet].iter().filter(is_peer) {
-            if let Some(written) = unsortable_version(&context.titles[line.text].heading.text) {
-                let warning = Diagnostic::warning(format!("`{written}` cannot be sorted among this file's versions"));
-                let version = &release.heading.version;
-                let advice =
-                    format!("if it is a release, write it like {version}, and if a section, give it a deeper level");
-                context.report(warning.help(format!("its notes are shown under {version}; {advice}")), line.span());
-            }
-        }
-    }
-}
-
-/// A lone number or a version with an epoch, if the heading has nothing else but a date and stock words.
-fn unsortable_version(title: &str) -> Option<&str> {
-    let date = date::find(title).map_or(0..0, |(_, span)| span);
-    let words = [&title[..date.start], &title[date.end..]].into_iter().flat_map(str::split_whitespace);
-    let mut own = words.filter(|word| !heading::is_stock(word));
-    let word = own.next().filter(|_| own.next().is_none())?.trim_matches(['[', ']', ':']);
-    let number = word.trim_start_matches(['v', 'V']).split('!').next()?;
-    (!number.is_empty() && number.bytes().all(|b| b.is_ascii_digit())).then_some(word)
 }

@@ -61,9 +61,20 @@ impl Repositories {
         let names = titles.chain([found.folder.as_str()]).chain(config.name.as_deref()).chain(of_repository);
         let named = names.map(slug).filter(|name| !name.is_empty()).find_map(|name| tags.get(&name));
         // A project may have changed from one style of tag to the other. The later entry wins.
-        let dates = named.into_iter().chain(tags.get("").filter(|_| is_whole)).flatten().cloned().collect();
-        (dates, remote)
+        let dates = named.into_iter().chain(tags.get("").filter(|_| is_whole)).flatten().cloned();
+        (dates.chain(numbered_tags(found, tracking).filter(|_| is_whole)).collect(), remote)
     }
+}
+
+/// Tags such as `v7`, where a release is called so. Elsewhere such a tag moves on with each `7.x`.
+fn numbered_tags(found: &Found, tracking: &Tracking) -> impl Iterator<Item = (Version, Date)> {
+    let releases = found.files.iter().flat_map(|file| &file.changelog.releases);
+    let numbers: foldhash::HashSet<&Version> =
+        releases.map(|release| &release.version).filter(|version| version.number_count() == 1).collect();
+    tracking
+        .tags
+        .iter()
+        .filter_map(move |(tag, date)| Some((Version::number(tag).filter(|number| numbers.contains(number))?, *date)))
 }
 
 /// What changes when a tag is made or removed.

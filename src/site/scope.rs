@@ -161,7 +161,7 @@ impl Scope {
 
     /// The page of one line within a group's or kind's pages.
     pub fn by_line(&self, place: &Place, line: usize) -> String {
-        // A line's name is only digits and a dot or dash, so it needs no encoding.
+        // A line's slug is only digits, dots and dashes, so it needs no encoding.
         [&place.url, &self.lines[line].slug, "/"].concat()
     }
 

@@ -81,6 +81,14 @@ fn configuration_then_heading_then_tag_then_none() {
 }
 
 #[test]
+fn a_tag_of_one_number_dates_only_a_release_that_is_called_so() {
+    let site = TestSite::with("## v3\n- a\n## 2.0.0\n- b");
+    site.commit(".");
+    ["v3", "v2"].iter().for_each(|tag| site.tag(".", tag, "2021-01-01"));
+    assert_eq!(dates(&site.build()), ["2021-01-01", "null"]);
+}
+
+#[test]
 fn tags_say_nothing_of_a_changelog_that_their_repository_does_not_track() {
     let site = TestSite::new();
     site.commit(".");

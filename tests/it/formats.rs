@@ -73,8 +73,48 @@ fn an_html_heading_without_a_version_stays_where_it_is() {
 }
 
 #[test]
+fn a_release_may_be_called_by_one_number() {
+    for (newer, older, names) in [
+        ("v10", "v9", ["v10", "v9"]),
+        ("10", "9", ["10", "9"]),
+        ("v10 - 2020-03-04", "v9 - 2020-01-02", ["v10", "v9"]),
+        ("[10] - 2020-03-04", "[9] - 2020-01-02", ["10", "9"]),
+        ("Version 10 (March 4, 2020)", "Release 9: Ember", ["10", "9"]),
+        ("v10", "v10-rc.1", ["v10", "v10-rc.1"]),
+        ("20200304", "20200102", ["20200304", "20200102"]),
+        ("2.1", "2", ["2.1", "2"]),
+        ("v3 - 2020-03-04", "2.1.0 - 2020-01-02", ["v3", "2.1.0"]),
+        ("1!1.0", "2020.1", ["1!1.0", "2020.1"]),
+    ] {
+        for lead in ["", "# Changelog\n## Unreleased\n- c\n"] {
+            let changelog = format!("{lead}## {newer}\n### Fixed\n- a\n## {older}\n- b");
+            let site = TestSite::with(&changelog).build();
+            assert_eq!(site.versions()[usize::from(!lead.is_empty())..], names, "{changelog}");
+            let diff = site.run(&["diff", names[1], names[0], "--format", "json"]).ok();
+            let diff: serde_json::Value = serde_json::from_str(&diff.out).unwrap();
+            assert_eq!((&diff["notes"][0]["text"], &diff["notes"][1]), (&json!("a"), &json!(null)), "{changelog}");
+        }
+    }
+}
+
+#[test]
+fn a_number_that_counts_something_else_is_no_release() {
+    check("## 2020\n### 2020-03-04\n- a\n## 2019\n### 2019-01-02\n- b", &["2020-03-04", "2019-01-02"]);
+    check("## 2020-03-04 v1\n- a\n## 2020-01-02 v1\n- b", &["2020-03-04", "2020-01-02"]);
+    check("## 2020-03-04 (2)\n- a\n## 2020-01-02 (1)\n- b", &["2020-03-04", "2020-01-02"]);
+    check("## v2 - 2020-03-04\n- a\n## 2020-01-02\n- b", &["2020-03-04", "2020-01-02"]);
+    check("## v2\n## 2.1.0\n- a\n## v1\n## 1.0.0\n- b", &["2.1.0", "1.0.0"]);
+    check("## 3.0.0\n- a\n## Hotfix 2\n- b\n## 2. Install\n- c\n### 2\n- d\n## 1.0.0", &["3.0.0", "1.0.0"]);
+    check("## v2\n### 1\n- a\n## v1\n- b", &["v2", "v1"]);
+    for text in ["## 2021\n- a\n## 2020\n- b", "## v2\n- [Notes](v2.md)\n## v1\n- [Notes](v1.md)", "## 1\n- a"] {
+        assert_eq!(TestSite::with("## 1.5.0").file("NEWS.md", text).build().versions(), ["1.5.0"], "{text}");
+    }
+    TestSite::with("## 2.1.0\n## 2.0.0\n## 1.0.0").run(&["diff", "1.0.0", "2"]).fails_with("2.0.0");
+}
+
+#[test]
 fn a_version_that_cannot_be_sorted_is_reported() {
-    for (heading, written) in [("20150901", "20150901"), ("[v7] (March 3, 2020)", "v7"), ("Version 1!2.0", "1!2.0")] {
+    for (heading, written) in [("20150901", "20150901"), ("[v7] (March 3, 2020)", "v7"), ("2019", "2019")] {
         let run = TestSite::with(&format!("## 2.0.0\n- a\n## {heading}\n- b\n## 1.0.0")).run(&["check"]).ok();
         for part in [&format!("`{written}` cannot be sorted"), "CHANGELOG.md:3", "shown under 2.0.0"] {
             assert_has(&run.err, part);
