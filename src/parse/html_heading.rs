@@ -1,4 +1,4 @@
-//! Releases that start with `<h2>1.2.0</h2>` or the like. Any other HTML heading is prose.
+//! Headings that are one line of HTML, such as `<h2>1.2.0</h2>` and `<h3>Fixed</h3>`.
 
 use super::lines::{Line, Shape};
 use super::raw_html::name_of;
@@ -13,13 +13,14 @@ const WITHIN_A_TITLE: &[&str] = &["a", "b", "strong", "i", "em", "code", "span",
 #[derive(Default)]
 pub struct HtmlHeadings {
     open_containers: usize,
+    is_past_first: bool,
 }
 
 impl HtmlHeadings {
-    /// The line as a heading, if it is one with a version.
+    /// The line as a heading, if it is one. A banner stays prose, as a title would be left out.
     pub fn read<'a>(&mut self, line: &Line<'a>) -> Option<Line<'a>> {
         if matches!(line.shape, Shape::Heading(_)) {
-            self.open_containers = 0;
+            *self = Self { open_containers: 0, is_past_first: true };
             return None;
         }
         line.content().starts_with('<').then_some(())?;
@@ -27,8 +28,9 @@ impl HtmlHeadings {
             self.open_containers = self.open_containers.saturating_add_signed(if is_closing { -1 } else { 1 });
         }
         let (level, title) = whole_heading(line.text).filter(|_| self.open_containers == 0 && line.indent < 2)?;
-        let is_title =
-            tags(title).all(|(name, _)| is_one_of(name, WITHIN_A_TITLE)) && versions_in(title).next().is_some();
+        let may_be_banner = !std::mem::replace(&mut self.is_past_first, true) || level == 1;
+        let is_title = tags(title).all(|(name, _)| is_one_of(name, WITHIN_A_TITLE))
+            && (!may_be_banner || versions_in(title).next().is_some());
         let start = line.start + line.text.rfind(title)?;
         is_title.then_some(Line { text: title, start, shape: Shape::Heading(level), ..*line })
     }

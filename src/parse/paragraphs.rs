@@ -71,7 +71,8 @@ fn marked(range: Range<usize>, lines: &[Line]) -> Vec<Range<usize>> {
     let is_marked = |start: usize| {
         let opening = list::source(&lines[start..range.end.min(start + 2)]);
         let bare = tags::unquoted(&opening).trim_start_matches(|c: char| !c.is_alphanumeric());
-        let opens_so = bare.starts_with("BREAKING") || strip_prefix_ignore_case(bare, "action required").is_some();
+        let opens_so = bare.starts_with("BREAKING")
+            || ["action required", "semver-major)"].iter().any(|mark| strip_prefix_ignore_case(bare, mark).is_some());
         opens_so || tags::read(&opening).is_breaking
     };
     let mut paragraphs = starts(range.clone(), lines).filter(|&at| lines[at].shape == Shape::Text).peekable();

@@ -154,7 +154,7 @@ fn a_revert_is_not_a_copy_of_what_it_undoes() {
 
 #[test]
 fn a_paragraph_that_asks_for_action_is_on_the_checklist() {
-    let cases: [(&str, &[&str]); 13] = [
+    let cases: [(&str, &[&str]); 14] = [
         ("### Breaking changes\n\nRun the migration first.\n\n- Drop foo", &["Run the migration first.", "Drop foo"]),
         (
             "### Breaking changes\n\n- Drop foo\n\nThe metrics have new names.",
@@ -170,6 +170,7 @@ fn a_paragraph_that_asks_for_action_is_on_the_checklist() {
         ),
         ("### Breaking changes\n\nNone in this release.\n\n<details>\n\n- Drop foo\n\n</details>", &["Drop foo"]),
         ("Hello.\n\n**BREAKING:** the file moved.\n\nEnjoy.\n\n- A fix", &["BREAKING: the file moved."]),
+        ("(SEMVER-MAJOR) The file has moved.\n\n- A fix", &["(SEMVER-MAJOR) The file has moved."]),
         ("ACTION REQUIRED: run this\n\n```\nmigrate\n```\n\n- A fix", &["ACTION REQUIRED: run this migrate"]),
         ("> **Breaking change:** the file moved.\n\n- A fix", &["Breaking change: the file moved."]),
         ("> [!WARNING]\n> **Breaking:** the file moved.\n\n- A fix", &["Breaking: the file moved."]),

@@ -66,7 +66,19 @@ fn a_version_line_that_belongs_to_the_text_around_it_starts_no_release() {
 }
 
 #[test]
-fn an_html_heading_without_a_version_stays_where_it_is() {
+fn an_html_heading_gives_its_notes_a_kind_or_asks_for_action() {
+    let site = TestSite::with(
+        "<h2>1.0.0</h2>\n<h3>Breaking changes</h3>\n\n- a\n\n<h3 id=\"x\"><b>Bug</b> fixes</h3>\n\n- b\n\n<h3>Packaging</h3>\n\n- c",
+    );
+    let notes = &site.build().release("1.0.0")["notes"];
+    assert_eq!(
+        [field(notes, "action_required"), field(notes, "kind")],
+        [["true", "false", "false"], ["other", "bug", "other"]]
+    );
+}
+
+#[test]
+fn an_html_banner_or_the_heading_of_a_fold_stays_where_it_is() {
     let site = TestSite::with("<h1>The fast lamp</h1>\n\n# Changelog\n## 1.0.0\n<details>\n<summary>\n<h3>Chores</h3>\n</summary>\n\n- a\n\n</details>").build();
     assert_has(&site.page("releases/"), "The fast lamp");
     assert_lacks(&site.page("releases/1.0.0/"), "&lt;summary");
@@ -90,9 +102,7 @@ fn a_release_may_be_called_by_one_number() {
             let changelog = format!("{lead}## {newer}\n### Fixed\n- a\n## {older}\n- b");
             let site = TestSite::with(&changelog).build();
             assert_eq!(site.versions()[usize::from(!lead.is_empty())..], names, "{changelog}");
-            let diff = site.run(&["diff", names[1], names[0], "--format", "json"]).ok();
-            let diff: serde_json::Value = serde_json::from_str(&diff.out).unwrap();
-            assert_eq!((&diff["notes"][0]["text"], &diff["notes"][1]), (&json!("a"), &json!(null)), "{changelog}");
+            assert_eq!(field(&site.diff(&[names[1], names[0]])["notes"], "text"), ["a"], "{changelog}");
         }
     }
 }
