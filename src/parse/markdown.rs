@@ -58,7 +58,12 @@ pub fn from_plain(text: &str) -> Html {
 
 /// Renders one line as a heading's content, so that `1. x` and `- x` start no list.
 pub fn inline(line: &str, with_releases: bool, span: Range<usize>, context: &Context) -> Rendered {
-    render(&["# ", line, " #"].concat(), Style::Inline { with_releases }, span, context)
+    let style = Style::Inline { with_releases };
+    if is_plain(line) {
+        without_parser(line, style)
+    } else {
+        render(&["# ", line, " #"].concat(), style, span, context)
+    }
 }
 
 /// `span` is where to report a fault.
@@ -68,9 +73,7 @@ pub fn render(source: &str, style: Style, span: Range<usize>, context: &Context)
     let task = ["[ ] ", "[x] ", "[X] "].iter().position(|marker| style == Style::Note && source.starts_with(marker));
     let source = &source[task.map_or(0, |_| 4)..];
     if style == Style::Note && task.is_none() && is_plain(source) {
-        let mut writer = Writer::new(source, style);
-        writer.text(source.into());
-        return writer.finish();
+        return without_parser(source, style);
     }
     let events = TextMergeStream::new(Parser::new_with_broken_link_callback(source, OPTIONS, Some(defined)));
     let mut writer = Writer::new(source, style);
@@ -108,6 +111,12 @@ fn is_plain(source: &str) -> bool {
     source.starts_with(|c: char| c.is_ascii_alphabetic())
         && !source.ends_with(char::is_whitespace)
         && !source.bytes().fold(false, |found, b| found | is_markup(b))
+}
+
+fn without_parser(plain: &str, style: Style) -> Rendered {
+    let mut writer = Writer::new(plain, style);
+    writer.text(plain.into());
+    writer.finish()
 }
 
 /// Filters events into ones that are safe to hand to pulldown-cmark's HTML writer.
