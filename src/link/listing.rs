@@ -39,7 +39,7 @@ impl Project {
                     *best = note;
                 }
             }
-            chosen.retain(|&note| release(*bests.or_insert(self.change_ids[note], note)) == release(note));
+            chosen.retain(|&note| release(bests.get(self.change_ids[note])) == release(note));
         });
         self.without_repeats(chosen)
     }

@@ -18,13 +18,13 @@ impl Project {
         if wanted.eq_ignore_ascii_case("latest") {
             return self.newest(0..self.releases.len());
         }
-        // Among longer versions, `2` could mean any `2.x`.
-        let names_line = |number: &Version| self.line_of(number).is_some_and(|id| !self.lines[id].name.contains('.'));
-        let version = match wanted.eq_ignore_ascii_case("unreleased") {
-            true => Version::unreleased(),
-            false => Version::parse(wanted).or_else(|| Version::number(wanted).filter(names_line))?,
-        };
+        let is_unreleased = wanted.eq_ignore_ascii_case("unreleased");
+        let version = if is_unreleased { Version::unreleased() } else { Version::of_any_length(wanted)? };
         let exact = self.release_of(&version);
+        // Among longer versions, `2` could mean any `2.x`.
+        if version.number_count() == 1 {
+            return exact.filter(|&id| self.version(id).number_count() == 1);
+        }
         // Where a release is itself called `1.33`, the name must still reach it.
         if version.line() != Some(version.bare()) || exact.is_some_and(|id| self.version(id).number_count() <= 2) {
             return exact;
@@ -34,8 +34,7 @@ impl Project {
 
     /// The final releases on either side of where an unknown version would stand.
     pub fn nearest_releases(&self, wanted: &str) -> Vec<ReleaseId> {
-        let version = Version::parse(wanted.trim()).or_else(|| Version::number(wanted.trim()));
-        let at = version.map_or(self.releases.len(), |version| {
+        let at = Version::of_any_length(wanted.trim()).map_or(self.releases.len(), |version| {
             self.releases.partition_point(|release| *release.version() < version)
         });
         let has_finals = self.releases.iter().any(|release| release.version().is_final());

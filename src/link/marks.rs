@@ -20,6 +20,11 @@ impl Marks {
         })
     }
 
+    /// The number of a change that was met.
+    pub fn get(&self, change: usize) -> usize {
+        self.table[change].1
+    }
+
     /// A change's number, which is `first` if it has none yet.
     pub fn or_insert(&mut self, change: usize, first: usize) -> &mut usize {
         let (walk, number) = &mut self.table[change];

@@ -58,7 +58,7 @@ impl Version {
         Self::of_any_length(written).filter(|version| version.number_count == 1)
     }
 
-    fn of_any_length(written: &str) -> Option<Self> {
+    pub fn of_any_length(written: &str) -> Option<Self> {
         let allowed = |b: u8| b.is_ascii_alphanumeric() || b".-+_!".contains(&b);
         if written.len() > LONGEST
             || !written.bytes().all(allowed)

@@ -54,7 +54,7 @@ pub fn find<'a>(
     );
     // In a file that is named as one release, "Go 1.20" and "Next" are sections.
     if chosen.iter().all(|one| one.heading.name.is_some() || one.heading.version.is_unreleased())
-        && let Some(whole) = whole_file(&lines, front, context)
+        && let Some(whole) = whole_file(&lines, front, heading::read, context)
         && chosen.iter().all(|one| one.heading.version.line_key() != whole.heading.version.line_key())
         && chosen.iter().all(|one| one.heading.date.is_none())
     {
@@ -62,13 +62,14 @@ pub fn find<'a>(
     }
     if chosen.is_empty() {
         chosen = without_headings(&lines, context);
-        // A line that is only a date may stand under a numbered heading.
-        if chosen.iter().all(|one| one.heading.is_date_only || one.heading.version.is_unreleased()) {
-            let numbered = numbered::with_numbered(Vec::new(), &lines, context);
-            chosen = if numbered.len() < chosen.len() { chosen } else { numbered };
-        }
     } else if chosen[0].level > 0 {
-        chosen = numbered::with_numbered(strays::with_version_lines(chosen, &lines, context), &lines, context);
+        chosen = strays::with_version_lines(chosen, &lines, context);
+    }
+    if chosen.iter().all(|one| one.level > 0) {
+        chosen = numbered::with_numbered(chosen, &lines, context);
+    }
+    if chosen.is_empty() {
+        chosen.extend(whole_file(&lines, front, numbered::read, context));
     }
     for candidate in chosen.iter().filter(|candidate| candidate.level > 0) {
         lines[candidate.line].shape = Shape::Hidden;
@@ -173,9 +174,9 @@ fn is_umbrella(outer: &Candidate, inner: &Candidate, lines: &[Line]) -> bool {
     let is_vaguer = line.number_count() < first.number_count() && line.line_key() == first.line_key();
     let titles_a_file = !outer.heading.is_bare && (first.is_unreleased() || (line == first && inner.heading.is_bare));
     // A list of links, and a bullet over one, are only navigation.
-    let is_note = |line: &Line, next: &Line| {
-        line.is_bullet() && !line.is_listed_link() && !(next.is_listed_link() && next.indent > line.indent)
-    };
+    let is_link = |line: &Line| line.is_bullet() && line.content().starts_with('[') && line.text.ends_with([')', ']']);
+    let is_note =
+        |line: &Line, next: &Line| line.is_bullet() && !is_link(line) && !(is_link(next) && next.indent > line.indent);
     let names_the_file = is_vaguer && vocabulary::is_changelog_name(lines[outer.line].text);
     (outer.level < inner.level || names_the_file)
         && outer.heading.date.is_none()
@@ -207,24 +208,31 @@ fn project_names(all: &[Candidate], sure_level: Option<u8>, title: Option<&str>)
 }
 
 /// A file that is one release, named by its front matter or its own name.
-fn whole_file(lines: &[Line], front: &FrontMatter, context: &Context) -> Option<Candidate> {
+fn whole_file(
+    lines: &[Line],
+    front: &FrontMatter,
+    read: fn(&str, Option<String>) -> Option<ReleaseHeading>,
+    context: &Context,
+) -> Option<Candidate> {
     let from_name = || {
         // A blog's posts are named like `2020-03-14-v1.2.0.md`.
         let stem = context.file.stem();
         let post = stem.split_at_checked(10).filter(|(day, _)| day.parse::<Date>().is_ok());
         let name = post.map_or(stem.to_owned(), |(day, rest)| format!("{} {day}", rest.trim_start_matches(['-', '_'])));
-        let heading = heading::read(&name, None)?;
+        let heading = read(&name, None)?;
         // `CHANGELOG-1.3.md` is a line that has no release yet.
         let is_line = heading.version.number_count() == 2 && !heading.is_bare;
-        (!is_line && heading.name.is_none() && !heading.is_date_only && !heading.runs_on).then_some(heading)
+        // `123.md` is a note on a PR.
+        let is_fragment = heading.version.number_count() == 1 && !numbered::is_marked(&heading);
+        (!is_line && !is_fragment && heading.name.is_none() && !heading.is_date_only && !heading.runs_on)
+            .then_some(heading)
     };
-    let from_title = || heading::read(front.title?, None).filter(|heading| !heading.runs_on);
-    let mut heading =
-        front.version.and_then(|text| heading::read(text, None)).or_else(from_title).or_else(from_name)?;
+    let from_title = || read(front.title?, None).filter(|heading| !heading.runs_on);
+    let mut heading = front.version.and_then(|text| read(text, None)).or_else(from_title).or_else(from_name)?;
     if heading.version.is_unreleased() && !heading.is_bare {
         return None;
     }
-    let own_title = front.title.filter(|title| heading::read(title, None).is_none());
+    let own_title = front.title.filter(|title| read(title, None).is_none());
     heading.remark = heading.remark.or(own_title.map(str::to_owned));
     Some(Candidate::new(heading, 0, 0, lines.first()?))
 }

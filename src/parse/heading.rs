@@ -82,7 +82,7 @@ fn says_unreleased(text: &str) -> bool {
 /// The stretches that have a digit, and only such characters as versions have.
 pub fn runs(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
-    text.split_inclusive(|c: char| !c.is_ascii_alphanumeric() && !".+_-!".contains(c)).filter_map(move |piece| {
+    text.split_inclusive(|c: char| !c.is_ascii_alphanumeric() && !".+_-".contains(c)).filter_map(move |piece| {
         let start = end;
         end += piece.len();
         let run = piece.trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
@@ -94,8 +94,12 @@ pub fn runs(text: &str) -> impl Iterator<Item = Range<usize>> {
 pub fn versions_in(text: &str) -> impl Iterator<Item = (Version, Range<usize>)> {
     runs(text).filter_map(|span| {
         let run = &text[span.clone()];
-        let mut starts = [0].into_iter().chain(run.match_indices(['-', '_', '!']).map(|(at, _)| at + 1));
-        starts.find_map(|at| Some((Version::parse(&run[at..])?, span.start + at..span.end)))
+        let starts = [0].into_iter().chain(run.match_indices(['-', '_']).map(|(at, _)| at + 1));
+        let with_epoch = text[..span.start]
+            .strip_suffix('!')
+            .map(|before| before.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches(['v', 'V']).len());
+        let mut starts = with_epoch.into_iter().chain(starts.map(|at| span.start + at));
+        starts.find_map(|start| Some((Version::parse(&text[start..span.end])?, start..span.end)))
     })
 }
 
@@ -120,7 +124,7 @@ fn with_spaced_stage(text: &str, version: Version, span: Range<usize>) -> (Versi
         let is_count = (1..=2).contains(&number.len());
         let left = if is_count { digits.len() - number.len() } else { after.len() };
         let written = format!("{version}-{stage}{}", if is_count { number } else { "" });
-        Some((Version::parse(&written)?, span.start..text.len() - left))
+        Some((Version::of_any_length(&written)?, span.start..text.len() - left))
     };
     joined().unwrap_or((version, span))
 }

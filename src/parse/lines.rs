@@ -44,11 +44,6 @@ impl<'a> Line<'a> {
         matches!(self.shape, Shape::Bullet { .. })
     }
 
-    /// Whether it is a bullet that seems to be nothing but a link.
-    pub fn is_listed_link(&self) -> bool {
-        self.is_bullet() && self.content().starts_with('[') && self.text.ends_with([')', ']'])
-    }
-
     pub fn is_empty(&self) -> bool {
         matches!(self.shape, Shape::Blank | Shape::Hidden)
     }
@@ -77,7 +72,7 @@ pub fn definition_key(label: &str) -> String {
 pub fn scan<'a>(from: usize, context: &mut Context<'a>) -> Vec<Line<'a>> {
     let mut lines = split(&context.file.text, from);
     let mut unclosed = Unclosed::default();
-    let mut html_headings = HtmlHeadings::default();
+    let mut html_headings = HtmlHeadings::new(context.file.stem());
     let (mut at, mut in_item) = (0, false);
     while at < lines.len() {
         let line = lines[at];

@@ -17,48 +17,27 @@ pub fn with_version_lines(headings: Vec<Candidate>, lines: &[Line], context: &Co
             && line.text.len() < 100
             && heading::versions_in(first_bytes(line.text, 20)).next().is_some()
     };
-    let found = boundaries::candidates(lines, may_be_version, context);
-    insert(headings, found, |one, beside| {
-        stands_as_heading(one, lines, context)
-            && beside.is_in_order
-            && beside.above.is_none_or(|above| has_ended(&lines[above.line + 1..one.line]))
-    })
-}
-
-/// The releases on either side of a line.
-pub struct Beside<'a> {
-    pub above: Option<&'a Candidate>,
-    pub below: Option<&'a Candidate>,
-    /// Whether the line's version sorts between theirs.
-    pub is_in_order: bool,
-}
-
-/// Puts those of `found` that are admitted among the releases. Both lists are in the file's order.
-pub fn insert(
-    releases: Vec<Candidate>,
-    found: Vec<Candidate>,
-    is_admitted: impl Fn(&Candidate, Beside) -> bool,
-) -> Vec<Candidate> {
+    let mut found = boundaries::candidates(lines, may_be_version, context).into_iter().peekable();
     let is_ascending =
-        releases.first().map(|one| &one.heading.version) < releases.last().map(|one| &one.heading.version);
-    let are_in_order = |upper: &Candidate, lower: &Candidate| {
+        headings.first().map(|one| &one.heading.version) < headings.last().map(|one| &one.heading.version);
+    let is_in_order = |upper: &Candidate, lower: &Candidate| {
         let (upper, lower) = (&upper.heading.version, &lower.heading.version);
         if is_ascending { upper < lower } else { upper > lower }
     };
-    let mut found = found.into_iter().peekable();
-    let mut all: Vec<Candidate> = Vec::with_capacity(releases.len());
-    for next in releases.into_iter().map(Some).chain([None]) {
-        while let Some(mut one) = found.next_if(|one| next.as_ref().is_none_or(|next| one.line < next.line)) {
-            let (above, below) = (all.last(), next.as_ref());
-            let is_in_order = above.is_none_or(|above| are_in_order(above, &one))
-                && below.is_none_or(|below| are_in_order(&one, below));
-            if is_admitted(&one, Beside { above, below, is_in_order }) {
+    let mut all: Vec<Candidate> = Vec::with_capacity(headings.len());
+    for below in headings.into_iter().map(Some).chain([None]) {
+        while let Some(mut one) = found.next_if(|one| below.as_ref().is_none_or(|below| one.line < below.line)) {
+            let follows = |above: &Candidate| is_in_order(above, &one) && has_ended(&lines[above.line + 1..one.line]);
+            if stands_as_heading(&one, lines, context)
+                && all.last().is_none_or(follows)
+                && below.as_ref().is_none_or(|below| is_in_order(&one, below))
+            {
                 // It ranks with the headings beside it.
-                one.level = above.or(below).map_or(one.level, |beside| beside.level);
+                one.level = all.last().or(below.as_ref()).map_or(1, |beside| beside.level);
                 all.push(one);
             }
         }
-        all.extend(next);
+        all.extend(below);
     }
     all
 }

@@ -62,7 +62,7 @@ impl Repositories {
         let named = names.map(slug).filter(|name| !name.is_empty()).find_map(|name| tags.get(&name));
         // A project may have changed from one style of tag to the other. The later entry wins.
         let dates = named.into_iter().chain(tags.get("").filter(|_| is_whole)).flatten().cloned();
-        (dates.chain(numbered_tags(found, tracking).filter(|_| is_whole)).collect(), remote)
+        (numbered_tags(found, tracking).filter(|_| is_whole).chain(dates).collect(), remote)
     }
 }
 

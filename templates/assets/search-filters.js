@@ -71,7 +71,7 @@ export class Filter {
       return { key, label: label || key, documents: numbers(text).map((step) => (doc += step)), isMinor: isVersions };
     });
     // A line is a value too: all of its releases.
-    const lines = isVersions ? Map.groupBy(values, ({ key }) => key.match(/^\d+[.-]\d+/)?.[0] ?? key) : [];
+    const lines = isVersions ? Map.groupBy(values, ({ key }) => key.match(/^(\d+!)?\d+([.-]\d+)?/)?.[0] ?? key) : [];
     for (const [key, releases] of lines) {
       values.push({ key, label: key, documents: [...new Set(releases.flatMap(({ documents }) => documents))], isMinor: false });
     }

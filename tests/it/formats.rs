@@ -26,6 +26,7 @@ fn release_headings() {
     check("* 2.0.0\n  * a\n* 1.0.0\n  * b", &["2.0.0", "1.0.0"]);
     check("## 2020-03-04\n- a\n## 2020-01-02\n- b", &["2020-03-04", "2020-01-02"]);
     check("## 2.0 beta 2\n## 2.0 RC1\n## 2.0", &["2.0", "2.0-RC1", "2.0-beta2"]);
+    check("## 1.2.0!Big\n## New!1.1.0", &["1.2.0", "1.1.0"]);
     check("## 2.0\n## 2.0 Release Candidate 1", &["2.0", "2.0-rc1"]);
     check("## @acme/lantern@3.0.0\n## 2.0.0\n### wick@1.5.0\n## 1.0.0", &["3.0.0", "2.0.0", "1.0.0"]);
     check("## CHANGES WITH 3.0:\n## Major changes between Lantern 1.0 and Lantern 2.0", &["3.0", "2.0"]);
@@ -82,6 +83,10 @@ fn an_html_banner_or_the_heading_of_a_fold_stays_where_it_is() {
     let site = TestSite::with("<h1>The fast lamp</h1>\n\n# Changelog\n## 1.0.0\n<details>\n<summary>\n<h3>Chores</h3>\n</summary>\n\n- a\n\n</details>").build();
     assert_has(&site.page("releases/"), "The fast lamp");
     assert_lacks(&site.page("releases/1.0.0/"), "&lt;summary");
+    check(
+        "<h1>Hi</h1>\n<h3>The lamp</h3>\n\n# Lantern\n## Lantern 2.0\n## 1.0.0\n## 0.9.0",
+        &["2.0", "1.0.0", "0.9.0"],
+    );
 }
 
 #[test]
@@ -94,7 +99,10 @@ fn a_release_may_be_called_by_one_number() {
         ("Version 10 (March 4, 2020)", "Release 9: Ember", ["10", "9"]),
         ("v10", "v10-rc.1", ["v10", "v10-rc.1"]),
         ("20200304", "20200102", ["20200304", "20200102"]),
+        ("v10", "v10 beta 1", ["v10", "v10-beta1"]),
+        ("v10", "v9 Initial release", ["v10", "v9"]),
         ("2.1", "2", ["2.1", "2"]),
+        ("v3", "v3.0-rc1", ["v3", "v3.0-rc1"]),
         ("v3 - 2020-03-04", "2.1.0 - 2020-01-02", ["v3", "2.1.0"]),
         ("1!1.0", "2020.1", ["1!1.0", "2020.1"]),
     ] {
@@ -108,6 +116,17 @@ fn a_release_may_be_called_by_one_number() {
 }
 
 #[test]
+fn numbered_releases_in_other_layouts() {
+    check("# Changelog v2\n## v22\n- [core] a (#1)\n### Python 3.12\n- b\n## v21\n- [core] c (#2)", &["v22", "v21"]);
+    check("## v1\n- a\n## v2\n- b\n## v2.1\n- c\n## v3\n- d\n## v4\n- e", &["v4", "v3", "v2.1", "v2", "v1"]);
+    check("## v2\n\n2020-03-04\n\n- a\n## v2 migration\n- b\n## v1\n\n2020-01-02\n\n- c", &["v2", "v1"]);
+    check("<h2>v2</h2>\n\n- a\n\n<h2>v1</h2>\n\n- b", &["v2", "v1"]);
+    let files = [("v7.md", "# v7\n- a"), ("v8.md", "- b"), ("x.md", "---\nversion: 9\n---\n- c"), ("123.md", "- d")];
+    let site = files.iter().fold(TestSite::new(), |site, (name, text)| site.file(&format!("releases/{name}"), text));
+    assert_eq!(site.build().versions(), ["9", "v8", "v7"]);
+}
+
+#[test]
 fn a_number_that_counts_something_else_is_no_release() {
     check("## 2020\n### 2020-03-04\n- a\n## 2019\n### 2019-01-02\n- b", &["2020-03-04", "2019-01-02"]);
     check("## 2020-03-04 v1\n- a\n## 2020-01-02 v1\n- b", &["2020-03-04", "2020-01-02"]);
@@ -115,8 +134,20 @@ fn a_number_that_counts_something_else_is_no_release() {
     check("## v2 - 2020-03-04\n- a\n## 2020-01-02\n- b", &["2020-03-04", "2020-01-02"]);
     check("## v2\n## 2.1.0\n- a\n## v1\n## 1.0.0\n- b", &["2.1.0", "1.0.0"]);
     check("## 3.0.0\n- a\n## Hotfix 2\n- b\n## 2. Install\n- c\n### 2\n- d\n## 1.0.0", &["3.0.0", "1.0.0"]);
+    check("## v1 - 2020-03-04\n- a\n## v2 - 2020-01-02\n- b", &["2020-03-04", "2020-01-02"]);
+    check("## Unreleased\n### 1\n- a\n### 2\n- b", &["unreleased"]);
+    for lead in ["## Changelog v3\n- a", "## v3\nSoon.", "## V8\n- a", "## 3D\n- a", "## #3\n- a"] {
+        check(&format!("{lead}\n## 2.1.0\n- b\n## 2.0.0\n- c\n## v1\nSee [the rest](old.md)."), &["2.1.0", "2.0.0"]);
+    }
     check("## v2\n### 1\n- a\n## v1\n- b", &["v2", "v1"]);
-    for text in ["## 2021\n- a\n## 2020\n- b", "## v2\n- [Notes](v2.md)\n## v1\n- [Notes](v1.md)", "## 1\n- a"] {
+    for text in [
+        "## 2021\n- a\n## 2020\n- b",
+        "## v2\n- [Notes](v2.md)\n## v1\n- [Notes](v1.md)",
+        "## 1\n- a",
+        "# Notes for v2\n- a",
+        "## 404\n- a\n## 500\n- b",
+        "## 14\n- a\n## 2\n- b\n## 3\n- c",
+    ] {
         assert_eq!(TestSite::with("## 1.5.0").file("NEWS.md", text).build().versions(), ["1.5.0"], "{text}");
     }
     TestSite::with("## 2.1.0\n## 2.0.0\n## 1.0.0").run(&["diff", "1.0.0", "2"]).fails_with("2.0.0");
