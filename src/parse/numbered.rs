@@ -57,6 +57,9 @@ pub fn with_numbered(mut chosen: Vec<Candidate>, lines: &[Line], context: &Conte
     let (taken, mut found): (Vec<_>, Vec<_>) =
         lines.iter().enumerate().filter_map(candidate).partition(|one| place_of(one, &chosen).is_ok());
     rename_dates(&mut chosen, taken);
+    if found.is_empty() {
+        return chosen;
+    }
     // "v2 migration", beside `v2`.
     let plain = found.iter().chain(&chosen).filter(|one| !one.heading.runs_on);
     let plain: HashSet<Version> = plain.map(|one| one.heading.version.clone()).collect();
