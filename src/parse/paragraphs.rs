@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use super::lines::{Line, Shape};
 use super::list::{self, Block};
-use super::{tags, vocabulary};
-use crate::text::{is_unspaced, strip_prefix_ignore_case};
+use super::{revert, tags, vocabulary};
+use crate::text::{is_one_of, is_unspaced, strip_prefix_ignore_case, words};
 
 /// A shorter paragraph beside a list is a caption.
 const FEWEST_WORDS: usize = 4;
+const ANNOUNCING: &[&str] = &["changes", "breaking", "mind", "aware"];
 
 /// Makes a note of a section's whole text.
 pub fn sole(blocks: &mut [Block], lines: &[Line]) {
@@ -28,7 +29,7 @@ pub fn urgent(blocks: Vec<Block>, lines: &[Line], in_urgent_section: bool) -> Ve
             continue;
         };
         let asking =
-            if in_urgent_section { before_lead_in(range.clone(), lines) } else { marked(range.clone(), lines) };
+            if in_urgent_section { under_urgent_heading(range.clone(), lines) } else { marked(range.clone(), lines) };
         let prose =
             |range: Range<usize>| Some(Block::Prose(range.clone().find(|&at| !lines[at].is_empty())?..range.end));
         let mut done = range.start;
@@ -51,19 +52,30 @@ fn starts(range: Range<usize>, lines: &[Line]) -> impl DoubleEndedIterator<Item 
     })
 }
 
-/// All but what only introduces the notes below: a closing paragraph with a colon, and bullets that are labels.
-fn before_lead_in(range: Range<usize>, lines: &[Line]) -> Vec<Range<usize>> {
-    let mut end = range.end;
+/// The text, and apart from it each closing paragraph that leads in to the notes below. Bullets that are labels are left.
+fn under_urgent_heading(range: Range<usize>, lines: &[Line]) -> Vec<Range<usize>> {
+    let (mut found, mut end) = (Vec::new(), range.end);
     for start in starts(range.clone(), lines).rev() {
         let last = lines[start..end].iter().rfind(|line| !line.is_empty());
         let has_colon = last.is_some_and(|last| last.text.trim_end_matches(['*', '_']).ends_with([':', '：']));
         if !has_colon && lines[start].shape != (Shape::Bullet { numbered: false }) {
             break;
         }
+        if lines[start].shape == Shape::Text && !only_announces(&list::source(&lines[start..end])) {
+            found.push(start..end);
+        }
         end = start;
     }
-    let kept = &lines[range.start..end];
-    Vec::from_iter((has_words(kept) && says_something(kept)).then_some(range.start..end))
+    found.push(range.start..end);
+    found.retain(|kept| has_words(&lines[kept.clone()]) && says_something(&lines[kept.clone()]));
+    found.reverse();
+    found
+}
+
+/// "Keep these in mind:" adds nothing to its list, but "These flags are gone:" does. Reverted notes get a label instead.
+fn only_announces(lead_in: &str) -> bool {
+    let is_one_sentence = ![". ", ".\n", "! ", "!\n"].iter().any(|stop| lead_in.contains(stop));
+    is_one_sentence && (words(lead_in).any(|word| is_one_of(word, ANNOUNCING)) || revert::announces(lead_in.trim_end()))
 }
 
 /// Each paragraph that opens with a mark such as `**BREAKING:**`, with the code and steps that follow it.

@@ -154,7 +154,7 @@ fn a_revert_is_not_a_copy_of_what_it_undoes() {
 
 #[test]
 fn a_paragraph_that_asks_for_action_is_on_the_checklist() {
-    let cases: [(&str, &[&str]); 14] = [
+    let cases: [(&str, &[&str]); 19] = [
         ("### Breaking changes\n\nRun the migration first.\n\n- Drop foo", &["Run the migration first.", "Drop foo"]),
         (
             "### Breaking changes\n\n- Drop foo\n\nThe metrics have new names.",
@@ -162,8 +162,19 @@ fn a_paragraph_that_asks_for_action_is_on_the_checklist() {
         ),
         (
             "### Upgrading\n\nRun this first:\n\n```\nmigrate\n```\n\nThese are gone too:\n\n- foo",
-            &["Run this first: migrate", "foo"],
+            &["Run this first: migrate", "These are gone too:", "foo"],
         ),
+        (
+            "### Breaking changes\n\nThese flags no longer work:\n\n- foo\n\nRename these keys in your file:\n- bar",
+            &["These flags no longer work:", "foo", "Rename these keys in your file:", "bar"],
+        ),
+        (
+            "### Breaking changes\n\nRun the migration first.\nThe other changes are:\n\n- Drop foo",
+            &["Run the migration first. The other changes are:", "Drop foo"],
+        ),
+        ("### Breaking changes\n\nThere are some small breaking changes:\n\n- Drop foo", &["Drop foo"]),
+        ("### Breaking changes\n\nThis release reverts all these:\n\n- Add foo", &["Add foo"]),
+        ("### Fixed\n\nThese flags were mended too:\n\n- foo", &[]),
         (
             "### Breaking changes\n\nKeep all of these in mind:\n\n- **Cluster Lifecycle Tools**\n  - Drop foo",
             &["Drop foo"],
