@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use regex::Regex;
 use relsite::model::Version;
-use relsite::text::slug;
+use relsite::text::{SourceFile, slug};
 
 /// Texts by path.
 pub type Files = BTreeMap<String, String>;
@@ -37,6 +37,19 @@ pub fn write(folder: &Path, files: &Files) -> PathBuf {
 fn releases(text: &str) -> Vec<(&str, &str)> {
     let heading = pattern(r"(?m)^# (v\d+\.\d+\.\d+\S*) *$");
     heading.captures_iter(text).map(|found| found.extract::<1>().1[0]).zip(heading.split(text).skip(1)).collect()
+}
+
+/// Some project's changelog, and the same with the release headings that [`hugo_site`] knows.
+pub fn real_file(path: &Path) -> [Files; 2] {
+    let file = SourceFile::read(path, path.display().to_string()).expect("a changelog");
+    let releases = relsite::parse::changelog(&file).releases;
+    let ends = releases.iter().skip(1).map(|next| next.origin.span.start).chain([file.text.len()]);
+    let plain = releases
+        .iter()
+        .zip(ends)
+        .enumerate()
+        .map(|(index, (release, end))| format!("# v0.0.{index}\n{}\n", &file.text[release.origin.span.end..end]));
+    [file.text.to_string(), plain.collect()].map(|text| Files::from([("CHANGELOG.md".to_owned(), text)]))
 }
 
 /// Hugo gets the notes already cut into pages, and templates of one line. Both favour it.

@@ -1,4 +1,5 @@
-//! Times relsite beside the peers that are installed: `cargo bench -- FOLDER`, with Kubernetes's changelogs in FOLDER.
+//! Times relsite beside the peers that are installed: `cargo bench -- FOLDER [FILE...]`.
+//! FOLDER holds Kubernetes's changelogs, and each FILE is another project's.
 
 mod inputs;
 mod timing;
@@ -128,8 +129,9 @@ fn publishing(ours: &Path, edit: &inputs::Edit) {
 }
 
 fn main() {
-    let Some(corpus) = std::env::args().skip(1).find(|argument| !argument.starts_with('-')) else {
-        return eprintln!("usage: cargo bench -- FOLDER");
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let Some((corpus, real_files)) = arguments.split_first() else {
+        return eprintln!("usage: cargo bench -- FOLDER [FILE...]");
     };
     let scratch = tempfile::tempdir().expect("a temporary folder");
     let lay_out = |name: &str, files: &inputs::Files| inputs::write(&scratch.path().join(name), files);
@@ -158,15 +160,13 @@ fn main() {
         measure(relsite(&ours, &format!("diff {} latest --format json", edit.four_lines_back)))
     });
     previews(&ours, &theirs, &edit);
-    let small = inputs::one_file(100, 6);
-    let (small, small_hugo) = (lay_out("small", &small), lay_out("small-hugo", &inputs::hugo_site(&small)));
-    side_by_side(
-        ROUNDS_OF_SMALL,
-        "One file, 100 releases",
-        &Build::ours(&small),
-        "Hugo",
-        Build::hugo(&small_hugo).as_ref(),
-    );
+    let made_up = ("One file, 100 releases", [(); 2].map(|()| inputs::one_file(100, 6)));
+    let real = real_files.iter().map(|file| (file.as_str(), inputs::real_file(file.as_ref())));
+    for (index, (name, [own, plain])) in [made_up].into_iter().chain(real).enumerate() {
+        let small = lay_out(&format!("small-{index}"), &own);
+        let small_hugo = lay_out(&format!("small-hugo-{index}"), &inputs::hugo_site(&plain));
+        side_by_side(ROUNDS_OF_SMALL, name, &Build::ours(&small), "Hugo", Build::hugo(&small_hugo).as_ref());
+    }
 
     let shapes: [(&str, &dyn Fn(usize) -> inputs::Files); 4] = [
         ("Ten times the corpus", &|times| inputs::repeated(&changelogs, times)),
