@@ -151,6 +151,11 @@ pub fn slug(text: &str) -> String {
     joined.to_lowercase()
 }
 
+/// By whole words: `news-2020` opens with `news`, and `newsletter` does not.
+pub fn slug_opens_with(slug: &str, phrase: &str) -> bool {
+    slug.strip_prefix(phrase).is_some_and(|after| after.is_empty() || after.starts_with('-'))
+}
+
 /// At most so many bytes from the start, in whole characters.
 pub fn first_bytes(text: &str, most: usize) -> &str {
     &text[..text.floor_char_boundary(most)]

@@ -2,7 +2,7 @@
 
 use crate::model::Kind;
 use crate::source::CHANGELOG_NAMES;
-use crate::text::{is_unspaced, slug, words};
+use crate::text::{is_unspaced, slug, slug_opens_with, words};
 
 /// In order of precedence: "Security fixes" is security, and "API removals" are removals.
 #[rustfmt::skip]
@@ -152,16 +152,12 @@ pub fn topic_of_heading(heading: &str) -> Option<Topic> {
     let is_denied =
         |at: usize| phrase[..at].rsplit('-').nth(1).is_some_and(|word| ["non", "no", "not"].contains(&word));
     let starts: Vec<&str> = word_starts(&phrase).filter(|&at| !is_denied(at)).map(|at| &phrase[at..]).collect();
-    let says = |wanted: &&str| starts.iter().any(|start| opens_with(start, wanted));
+    let says = |wanted: &&str| starts.iter().any(|start| slug_opens_with(start, wanted));
     TOPIC_PHRASES.iter().find(|(_, phrases)| phrases.iter().any(says)).map(|&(topic, _)| topic)
 }
 
 fn word_starts(slug: &str) -> impl Iterator<Item = usize> {
     [0].into_iter().chain(slug.match_indices('-').map(|(at, _)| at + 1))
-}
-
-fn opens_with(slug: &str, phrase: &str) -> bool {
-    slug.strip_prefix(phrase).is_some_and(|after| after.is_empty() || after.starts_with('-'))
 }
 
 /// Whether a paragraph only says that there is nothing to say.
@@ -173,5 +169,5 @@ pub fn says_nothing(text: &str) -> bool {
 /// Whether a title or a link's file name has a word like CHANGELOG, CHANGES, HISTORY, NEWS or RELEASES.
 pub fn is_changelog_name(name: &str) -> bool {
     let slug = slug(name);
-    word_starts(&slug).any(|at| CHANGELOG_NAMES.iter().any(|wanted| opens_with(&slug[at..], wanted)))
+    word_starts(&slug).any(|at| CHANGELOG_NAMES.iter().any(|wanted| slug_opens_with(&slug[at..], wanted)))
 }

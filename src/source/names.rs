@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::text::{is_one_of, slug, stem_and_extension, words};
+use crate::text::{is_one_of, slug, slug_opens_with, stem_and_extension, words};
 
 pub const CHANGELOG_NAMES: &[&str] = &[
     "changelog",
@@ -69,8 +69,7 @@ impl Naming {
         }
         let name = slug(stem);
         let is_data = name.starts_with("release-notes-") && name.contains(|c: char| c.is_ascii_digit());
-        let begins_with =
-            |wanted: &&str| name.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
+        let begins_with = |wanted: &&str| slug_opens_with(&name, wanted);
         let parent = path.parent().unwrap_or(Path::new(""));
         match parent.ancestors().filter(|folder| is_changelog_folder(folder)).last() {
             _ if !is_text && !is_data => Self::Never,
